@@ -12,11 +12,13 @@ from posg_sim.solving.controllers import controller_returns
 from posg_sim.solving.games import unrolled
 from posg_sim.solving.planning import solve_by_planning
 from posg_sim.solving.policy import ControllerPolicy, profile_of
+from posg_sim.solving.returns import cast_of
 from posg_solvers.budget import Budget
 from posg_solvers.dynamic.chains import chain_of
 from posg_solvers.dynamic.controller import ANY, Controller
 from posg_solvers.dynamic.returns import Unanswered
-from posg_solvers.planning.search import best_response
+from posg_solvers.planning import pomdp
+from posg_solvers.planning.search import BeliefSearch, best_response
 from posg_solvers.sequence_form import responses
 from posg_solvers.sequence_form.anytime import Goal
 from tests.support.controllers import random_controller
@@ -45,6 +47,38 @@ def test_a_best_response_is_that_of_the_unrolled_game(seed):
         assert early.value - 1e-9 <= best <= early.upper + 1e-9
         found = response_to(tables, controllers, agent)
         assert (found.value, found.upper, found.stop) == (pytest.approx(best), pytest.approx(best), "done")
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_shared_draws_change_no_bound(seed, monkeypatch):
+    """Against others who forget their node once they have moved, and others who partly do."""
+    agents, random = 2 + seed % 2, np.random.default_rng(seed)
+    data = random_data(seed, agents=agents, states=4, actions=2) | {"discount": 0.6}
+    tables = game_of(data | {"horizon": math.inf if seed % 3 == 0 else 5}).tables
+    others = [random_controller(tables, agent, random) for agent in range(1, agents)]
+    for own in others[seed // 2 % 2 :]:
+        own.edges[:, 0] = ANY
+    controllers, searches, found = [None, *others], [], []
+    for saving in (0, math.inf):
+        monkeypatch.setattr(pomdp, "_SAVING", saving)
+        searches.append(BeliefSearch(chain_of(tables, controllers, Budget(1e8)), 0, [0], Budget(1e8)))
+        found.append(response_to(tables, controllers, 0, 1e-7, 1e7))
+    for apart, shared in zip(*(search.first_bounds for search in searches), strict=True):
+        assert shared == pytest.approx(apart)
+    for one, other in (found, found[::-1]):
+        assert one.value <= other.upper + 1e-9 < one.value + 1e-3
+
+
+def test_what_led_to_anothers_move_does_not_multiply_the_outcomes():
+    def swayed(observations, masks):
+        weights = 1 + observations @ np.random.default_rng(0).random((observations.shape[1], 4))
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    tables = posg_sim.load("pursuit", horizon=8).tables
+    evader = cast_of(tables, swayed, {"observation": "latest", "batched": True}).controller(1)
+    chain = chain_of(tables, [None, evader], Budget(1e8))
+    entries = len(pomdp.problem_of(chain, 0, [0], Budget(1e8)).pomdp.arrival)
+    assert entries <= len(tables.outcomes) < len(chain.outcome) / 8
 
 
 def tiger(horizon, discount=0.95, trap=None):

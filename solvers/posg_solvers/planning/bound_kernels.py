@@ -174,20 +174,19 @@ def add_plan(pomdp: Pomdp, bounds: FirstBounds, memory: Memory, number: int, act
     )
     plan.belief, plan.action, plan.at, plan.first_edge = number, action, tally.numbers, tally.edges
     plan.used, plan.total = tally.clock, 0.0
-    values, chance = memory.numbers[span(pomdp, plan.at, belief.signal)], pomdp.probability[layer.stage]
+    values, shares = memory.numbers[span(pomdp, plan.at, belief.signal)], pomdp.share[layer.stage]
     tally.numbers += len(values)
     for branch in memory.branches[move.first_branch : move.first_branch + move.branches]:
         _add_edge(memory, branch.signal, branch.plan)
     for place in range(len(values)):
         option = pomdp.first_option[pomdp.situation[pomdp.first_arrival[belief.signal] + place]] + action
         later = 0.0
-        for entry in range(pomdp.first_entry[option], pomdp.first_entry[option + 1] * (layer.next != END)):
-            arrival = pomdp.arrival[entry]
-            signal = pomdp.signal[arrival]
-            if memory.chosen[signal] == NONE:
-                _add_edge(memory, signal, max(memory.all_round[pool_of(pomdp, layer.next, signal)], 0))
-            later += chance[entry] * _worth(pomdp, bounds, memory, memory.chosen[signal], layer.next, arrival)
-        tally.work += 8 + 3 * (pomdp.first_entry[option + 1] - pomdp.first_entry[option])
+        for link in range(pomdp.first_link[option], pomdp.first_link[option + 1] * (layer.next != END)):
+            draw = memory.draws[pomdp.draw[link]]
+            if draw.plan != tally.plans:
+                draw.plan, draw.value = tally.plans, _onward(pomdp, bounds, memory, layer, pomdp.draw[link])
+            later += shares[link] * draw.value
+        tally.work += 6 + 2 * (pomdp.first_link[option + 1] - pomdp.first_link[option])
         values[place] = pomdp.reward[layer.stage, option] + layer.discount * later
         plan.total += values[place]
     plan.edges = tally.edges - plan.first_edge
@@ -203,6 +202,20 @@ def add_plan(pomdp: Pomdp, bounds: FirstBounds, memory: Memory, number: int, act
     for place, value in enumerate(values):
         memory.numbers[shelf.at + place * shelf.room + shelf.count - 1] = value
     tally.plans += 1
+
+
+@inlined
+def _onward(pomdp: Pomdp, bounds: FirstBounds, memory: Memory, layer: Record, draw: int) -> float:
+    """The draw's value under the plan being made, which gets an edge for each signal that it lacks."""
+    later, chance = 0.0, pomdp.probability[layer.stage]
+    for entry in range(pomdp.first_entry[draw], pomdp.first_entry[draw + 1]):
+        arrival = pomdp.arrival[entry]
+        signal = pomdp.signal[arrival]
+        if memory.chosen[signal] == NONE:
+            _add_edge(memory, signal, max(memory.all_round[pool_of(pomdp, layer.next, signal)], 0))
+        later += chance[entry] * _worth(pomdp, bounds, memory, memory.chosen[signal], layer.next, arrival)
+    memory.tally[0].work += 3 * (pomdp.first_entry[draw + 1] - pomdp.first_entry[draw])
+    return later
 
 
 @inlined

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posg_solvers.compiling import lean_kernel
-from posg_solvers.dynamic.model import Floats
+from posg_solvers.dynamic.model import Floats, Indices
 from posg_solvers.dynamic.responses import Question, answers
 from posg_solvers.dynamic.returns import for_ever
 from posg_solvers.planning.pomdp import END, Pomdp, Problem
@@ -25,6 +25,14 @@ class FirstBounds(NamedTuple):
     )
 
 
+class _Sums(NamedTuple):
+    """Of the option in hand."""
+
+    values: Floats  # (signals, actions)
+    actions: Indices  # (signals,) 0 unless the option gives the signal
+    given: Indices  # the signals that it gives
+
+
 def first_bounds(problem: Problem) -> FirstBounds:
     pomdp, last = problem.pomdp, problem.pomdp.layers[-1]
     widest = int(np.diff(pomdp.first_option).max())
@@ -32,12 +40,14 @@ def first_bounds(problem: Problem) -> FirstBounds:
         np.zeros((last["situations"] + last["end"], min(widest, _MOST_BLIND))),
         np.zeros(last["options"] + pomdp.first_option[last["end"]]),
     )
-    sums, count = np.zeros(widest), len(pomdp.layers)
+    signals, count = len(pomdp.support), len(pomdp.layers)
+    sums = _Sums(np.zeros((signals, widest)), np.zeros(signals, np.int64), np.zeros(signals, np.int64))
     if last["next"] != END:
         count -= 1
         _fill_endless_layer(problem, bounds)
+        entries = np.diff(pomdp.first_entry)[pomdp.draw].sum()
         # From above, so the bound holds wherever the sweeps stop.
-        for _ in range(min(_MOST_SWEEPS, 1 + int(_SWEEP_WORK / (widest * len(pomdp.arrival))))):
+        for _ in range(min(_MOST_SWEEPS, 1 + int(_SWEEP_WORK / (widest * entries)))):
             if not _sweep(pomdp, bounds, count, sums):
                 break
     for layer in reversed(range(count)):
@@ -64,39 +74,40 @@ def _fill_endless_layer(problem: Problem, bounds: FirstBounds) -> None:
 
 
 @lean_kernel
-def _sweep(pomdp: Pomdp, bounds: FirstBounds, number: int, sums: Floats) -> bool:
+def _sweep(pomdp: Pomdp, bounds: FirstBounds, number: int, sums: _Sums) -> bool:
     """Fills a layer from the next. Says whether the informed bound moved."""
     layer, moved = pomdp.layers[number], False
-    later, chance, reward = (
-        pomdp.layers[layer.next],
-        pomdp.probability[layer.stage],
-        pomdp.reward[layer.stage],
-    )
+    later, reward, goes_on = pomdp.layers[layer.next], pomdp.reward[layer.stage], layer.next != END
+    shares, chance = pomdp.share[layer.stage], pomdp.probability[layer.stage]
     for situation in range(layer.begin, layer.end):
         first, end = pomdp.first_option[situation], pomdp.first_option[situation + 1]
         for option in range(first, end):
-            total, stop = 0.0, pomdp.first_entry[option + 1] * (layer.next != END)
-            for entry in range(pomdp.first_entry[option], stop):
-                arrival = pomdp.arrival[entry]
-                reached = pomdp.situation[arrival]
-                actions = pomdp.first_option[reached + 1] - pomdp.first_option[reached]
-                values = bounds.informed[later.options + pomdp.first_option[reached] :]
-                for action in range(actions):
-                    sums[action] += chance[entry] * values[action]
-                if entry + 1 == stop or pomdp.signal[pomdp.arrival[entry + 1]] != pomdp.signal[arrival]:
-                    best = -np.inf
-                    for action in range(actions):
-                        best, sums[action] = max(best, sums[action]), 0.0
-                    total += best
+            total, count = 0.0, 0
+            for link in range(pomdp.first_link[option], pomdp.first_link[option + 1] * goes_on):
+                draw = pomdp.draw[link]
+                for entry in range(pomdp.first_entry[draw], pomdp.first_entry[draw + 1]):
+                    arrival, weight = np.uint64(pomdp.arrival[np.uint64(entry)]), shares[link] * chance[entry]
+                    reached, signal = pomdp.situation[arrival], np.uint64(pomdp.signal[arrival])
+                    if not sums.actions[signal]:
+                        sums.actions[signal] = pomdp.first_option[reached + 1] - pomdp.first_option[reached]
+                        sums.given[count], count = signal, count + 1
+                    values = bounds.informed[later.options + pomdp.first_option[reached] :]
+                    for action in range(sums.actions[signal]):
+                        sums.values[signal, action] += weight * values[action]
+            for given in sums.given[:count]:
+                best = -np.inf
+                for action in range(sums.actions[given]):
+                    best, sums.values[given, action] = max(best, sums.values[given, action]), 0.0
+                total, sums.actions[given] = total + best, 0
             total = reward[option] + layer.discount * total
             moved |= abs(total - bounds.informed[layer.options + option]) > 1e-12 * abs(total)
             bounds.informed[layer.options + option] = total
         for place in range(bounds.blind.shape[1] * (layer.next != number)):
             option, total = min(first + place, end - 1), 0.0
-            for entry in range(
-                pomdp.first_entry[option], pomdp.first_entry[option + 1] * (layer.next != END)
-            ):
-                reached = pomdp.situation[pomdp.arrival[entry]]
-                total += chance[entry] * bounds.blind[later.situations + reached, place]
+            for link in range(pomdp.first_link[option], pomdp.first_link[option + 1] * goes_on):
+                draw = pomdp.draw[link]
+                for entry in range(pomdp.first_entry[draw], pomdp.first_entry[draw + 1]):
+                    reached = pomdp.situation[pomdp.arrival[entry]]
+                    total += shares[link] * chance[entry] * bounds.blind[later.situations + reached, place]
             bounds.blind[layer.situations + situation, place] = reward[option] + layer.discount * total
     return moved

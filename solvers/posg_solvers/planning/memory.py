@@ -26,6 +26,7 @@ _MOVE = _fields("first_branch branches seen_plans seen_points fresh", "reward lo
 _BRANCH = _fields("signal plan belief", "chance lower upper")  # the bounds are times the chance
 _PLAN = _fields("belief action at first_edge edges used", "total")
 _EDGE = _fields("signal plan")
+_DRAW = _fields("plan", "mass value")
 _SHELF = _fields("at first_item count room")
 _ITEM = _fields("stamp owner")
 _TALLY = _fields(
@@ -58,6 +59,8 @@ class Memory(NamedTuple):
     by_key: Indices  # a belief for each hash; one that is overwritten is only found less often
     path: Indices
     mass: Floats  # (arrivals,) after the move in hand
+    draws: Records  # its `mass` is 0 between uses, and its `value` is under the `plan` being made
+    drawn: Indices  # the draws with mass
     reached: Indices  # the signals with mass
     chosen: Indices  # (signals,) NONE between uses
     scores: Floats  # (3, the most items or actions)
@@ -79,6 +82,8 @@ def empty_memory(pomdp: Pomdp, bounds: FirstBounds) -> Memory:
         by_key=np.full(1, NONE),
         path=np.zeros(len(pomdp.layers) + MOST_DEPTH, np.int64),
         mass=np.zeros(len(pomdp.signal)),
+        draws=np.zeros(len(pomdp.first_entry), _DRAW),
+        drawn=np.zeros(len(pomdp.first_entry), np.int64),
         reached=np.zeros(signals, np.int64),
         chosen=np.full(signals, NONE),
         scores=np.zeros((3, 0)),

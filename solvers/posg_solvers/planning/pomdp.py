@@ -9,10 +9,12 @@ import numpy as np
 
 from posg_solvers.budget import Budget, GaveUp
 from posg_solvers.dynamic.chains import Chain
-from posg_solvers.dynamic.model import Floats, Indices, horizon_of, offsets, option_counts
+from posg_solvers.dynamic.model import Floats, Indices, horizon_of, offsets, option_counts, runs
 
 END = -1
 """In place of a layer or a situation: play is over."""
+
+_SAVING = 0.35  # without shared draws, outcomes that differ only in the others' move merge instead
 
 LAYER = np.dtype(
     [(name, np.int64) for name in ("next", "stage", "begin", "end", "situations", "options", "pools")]
@@ -37,12 +39,19 @@ class Pomdp(NamedTuple):
     An *option* is a situation with an action. A *signal* is an observation with a legal set, and an *arrival*
     a signal with a situation that it may come in. A belief is a vector over one signal's arrivals, so what is
     seen costs nothing. Signals with the same situations have one *support*; in a layer they share bounds.
+
+    An option has *links* to *draws*, whose *entries* are arrivals. Where others forget what led to their
+    move, many options share a draw, which is then followed once. Otherwise, and so always in a chain without
+    controllers, each option is the draw of its own number.
     """
 
     layers: np.ndarray
     first_option: Indices  # (situations + 1,)
-    first_entry: Indices  # (options + 1,)
-    arrival: Indices  # (entries,) ascending within an option
+    first_link: Indices  # (options + 1,)
+    draw: Indices  # (links,)
+    share: Floats  # (stages, links) the chance of the others' move, or 1 if `probability` holds it
+    first_entry: Indices  # (draws + 1,)
+    arrival: Indices  # (entries,) ascending within a draw
     probability: Floats  # (stages, entries) what is missing from 1 ends play
     reward: Floats  # (stages, options)
     situation: Indices  # (arrivals,)
@@ -77,10 +86,13 @@ def problem_of(chain: Chain, paid: int, free: list[int], budget: Budget) -> Prob
     first_option = offsets(np.append(1, counts[original][:, free].prod(axis=1)))
     option = first_option[number[chain.row_situation]] + action
 
-    later: Indices = np.append(chain.start, dynamics.next_state)
+    shared = _shared_draws(chain)
+    rows = shared[0] if shared else np.arange(len(chain.row))
+    outcome, owner = runs(dynamics.first_outcome[rows], np.diff(dynamics.first_outcome)[rows])
+    later: Indices = np.append(chain.start, dynamics.next_state[outcome])
     kept = np.flatnonzero(number[later] != END)
     observed = np.vstack(
-        [model.start.observation[:, free], model.outcomes.observation[:, free][chain.outcome]]
+        [model.start.observation[:, free], model.outcomes.observation[:, free][chain.outcome[outcome]]]
     )
     later = later[kept]
     told = np.column_stack(
@@ -89,17 +101,24 @@ def problem_of(chain: Chain, paid: int, free: list[int], budget: Budget) -> Prob
     signal, example = numbered(told)
     arrivals, arrival = np.unique((signal + 1) * len(clock) + number[later], return_inverse=True)
     signal, situation = np.divmod(np.append(0, arrivals), len(clock))
-    source = np.append(np.zeros_like(chain.start), option[chain.outcome_row])[kept]
+    source = np.append(np.zeros_like(chain.start), 1 + owner if shared else option[owner])[kept]
     entries, entry = np.unique(source * len(signal) + arrival + 1, return_inverse=True)
     source, arrival = np.divmod(entries, len(signal))
 
-    budget.spend(float(len(chain.first_steps)) * (len(entries) + first_option[-1]))
-    probability, reward = [], []
-    for step in chain.first_steps:
+    options, by_option = first_option[-1], np.argsort(option, kind="stable")
+    linked = np.append(0, option[by_option]) if shared else np.arange(options)
+    draw = np.append(0, 1 + shared[1][by_option]) if shared else linked
+    stages = len(chain.first_steps)
+    budget.spend(float(stages) * (len(entries) + len(draw)))
+    probability, share = np.zeros((stages, len(entries))), np.ones((stages, len(draw)))
+    reward, chance = np.zeros((stages, options)), dynamics.probability[outcome]
+    for stage, step in enumerate(chain.first_steps):
         weight = reduce(np.multiply, chain.shares(step))
-        chance = np.append(model.start.probability, dynamics.probability * weight[chain.outcome_row])
-        probability.append(np.bincount(entry, chance[kept], len(entries)))
-        reward.append(np.bincount(option, weight * chain.reward[:, paid], first_option[-1]))
+        if shared:
+            share[stage, 1:] = weight[by_option]
+        drawn = np.append(model.start.probability, chance if shared else chance * weight[owner])
+        probability[stage] = np.bincount(entry, drawn[kept], len(entries))
+        reward[stage] = np.bincount(option, weight * chain.reward[:, paid], options)
     first_arrival, supports = offsets(np.bincount(signal)), dict[bytes, int]()
     support = np.array(
         [
@@ -110,14 +129,19 @@ def problem_of(chain: Chain, paid: int, free: list[int], budget: Budget) -> Prob
     first_support = np.append(support, len(supports))[
         np.searchsorted(clock[situation[first_arrival[:-1]]], np.arange(clock[-1] + 2))
     ]
-    goes_back = bool((clock[situation[arrival]] == np.repeat(clock, np.diff(first_option))[source]).any())
+    latest = np.zeros(draw.max() + 1, np.int64)  # the clock at which each draw can be made
+    np.maximum.at(latest, draw, np.repeat(clock, np.diff(first_option))[linked])
+    goes_back = bool((clock[situation[arrival]] == latest[source]).any())
     pomdp = Pomdp(
         _layers(chain, clock, goes_back, first_option, first_support, budget),
         first_option,
-        offsets(np.bincount(source, minlength=first_option[-1])),
+        offsets(np.bincount(linked, minlength=options)),
+        draw,
+        share,
+        offsets(np.bincount(source, minlength=len(latest))),
         arrival,
-        np.array(probability, np.float64),
-        np.array(reward, np.float64),
+        probability,
+        reward,
         situation,
         signal,
         first_arrival,
@@ -125,6 +149,18 @@ def problem_of(chain: Chain, paid: int, free: list[int], budget: Budget) -> Prob
     )
     seen = np.vstack([np.zeros((1, 2 * len(free)), np.int64), told[example, 1:]])
     return Problem(chain, pomdp, original, action, chain.reward[:, paid].copy(), seen)
+
+
+def _shared_draws(chain: Chain) -> tuple[Indices, Indices] | None:
+    """Rows with the same outcomes: one of each kind, and each row's kind. None where that saves little."""
+    first, later = chain.dynamics.first_outcome, chain.dynamics.next_state
+    if np.bincount(chain.row).max(initial=0) < 2:
+        return None
+    kind, example = numbered(np.column_stack([chain.row, np.add.reduceat(later, first[:-1], dtype=np.int64)]))
+    twin = np.arange(len(later)) + (first[example[kind]] - first[:-1])[chain.outcome_row]
+    unlike = np.unique(chain.outcome_row[later != later[twin]])  # equal sums prove nothing
+    kind[unlike], example = len(example) + np.arange(len(unlike)), np.append(example, unlike)
+    return (example, kind) if len(kind) + np.diff(first)[example].sum() < _SAVING * len(later) else None
 
 
 def numbered(rows: Indices) -> tuple[Indices, Indices]:

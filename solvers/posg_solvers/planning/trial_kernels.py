@@ -145,17 +145,26 @@ def _push(pomdp: Pomdp, memory: Memory, belief: Record, action: int) -> int:
     layer, mass, work = pomdp.layers[belief.layer], memory.mass, 0
     if layer.next == END:
         return 0
-    chance, first, count = pomdp.probability[layer.stage], pomdp.first_arrival[belief.signal], 0
-    for place, share in enumerate(memory.numbers[span(pomdp, belief.at, belief.signal)]):
-        if share > 0:
+    shares, first, draws = pomdp.share[layer.stage], pomdp.first_arrival[belief.signal], 0
+    for place, held in enumerate(memory.numbers[span(pomdp, belief.at, belief.signal)]):
+        if held > 0:
             option = pomdp.first_option[pomdp.situation[first + place]] + action
-            for entry in range(pomdp.first_entry[option], pomdp.first_entry[option + 1]):
-                arrival, added = np.uint64(pomdp.arrival[np.uint64(entry)]), share * chance[np.uint64(entry)]
-                if mass[arrival] == 0 and added > 0 and memory.chosen[pomdp.signal[arrival]] == NONE:
-                    memory.chosen[pomdp.signal[arrival]], memory.reached[count] = 0, pomdp.signal[arrival]
-                    count += 1
-                mass[arrival] += added
-            work += 4 + pomdp.first_entry[option + 1] - pomdp.first_entry[option]
+            for link in range(pomdp.first_link[option], pomdp.first_link[option + 1]):
+                number, added = np.uint64(pomdp.draw[np.uint64(link)]), held * shares[np.uint64(link)]
+                memory.drawn[np.uint64(draws)] = number
+                draws += (memory.draws[number].mass == 0) & (added > 0)
+                memory.draws[number].mass += added
+            work += pomdp.first_link[option + 1] - pomdp.first_link[option]
+    chance, count = pomdp.probability[layer.stage], 0
+    for draw in memory.drawn[:draws]:
+        share, memory.draws[draw].mass = memory.draws[draw].mass, 0.0
+        for entry in range(pomdp.first_entry[draw], pomdp.first_entry[draw + 1]):
+            arrival, added = np.uint64(pomdp.arrival[np.uint64(entry)]), share * chance[np.uint64(entry)]
+            if mass[arrival] == 0 and added > 0 and memory.chosen[pomdp.signal[arrival]] == NONE:
+                memory.chosen[pomdp.signal[arrival]], memory.reached[count] = 0, pomdp.signal[arrival]
+                count += 1
+            mass[arrival] += added
+        work += 3 + pomdp.first_entry[draw + 1] - pomdp.first_entry[draw]
     memory.tally[0].work += _CALL + work
     return count
 
