@@ -23,6 +23,7 @@ COMMANDS = (
     "convert",
     "play",
     "certify",
+    "scenarios",
     "generate",
     "variance",
     "framing",

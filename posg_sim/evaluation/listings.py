@@ -18,6 +18,7 @@ from posg_sim.formats.openspiel.reading import is_openspiel
 from posg_sim.runs.candidates import Candidate, CandidateLabels
 from posg_sim.runs.snapshots import snapshot_of
 from posg_sim.suite.files import bundled_as, looks_like_path
+from posg_sim.suite.hard.drawing import draw_scenarios
 from posg_sim.suite.scenario_files import read_scenario
 from posg_sim.suite.scenarios import Scenario, bundled_scenarios
 
@@ -141,6 +142,8 @@ class Study:
             return read_scenario(Path(source))
         if path := bundled_as(name, bundled):
             return read_scenario(path)
+        if drawn := next((one for one in draw_scenarios() if one.name == name), None):
+            return drawn.scenario()
         hint = suggestion(name, [*self._given, *bundled])
         raise InputError(f"'{name}' is no file, no bundled scenario, and none that --scenarios gave. {hint}")
 

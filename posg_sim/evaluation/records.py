@@ -97,6 +97,7 @@ class Group(TypedDict):
         str, int
     ]  # by kind, the wrong games that have one or more; "unexplained" if they have none
     measures: dict[str, Estimate | None]
+    columns: dict[str, dict[str, dict[str, int]]]  # as in the summary
 
 
 class Difference(TypedDict):
@@ -132,7 +133,7 @@ class Summary(TypedDict):
     answers: dict[str, int]
     columns: dict[
         str, dict[str, dict[str, int]]
-    ]  # of a manifest, those with few values: each value's answers
+    ]  # a manifest's or the scenarios' tags, if they have few values: each value's answers
     suspect_references: list[Suspect]
     groups: list[Group]
     differences: list[Difference]

@@ -32,12 +32,14 @@ class _Tally:
         self.levels: Counter[str | None] = Counter()
         self.mistakes: Counter[str] = Counter()
         self.scenarios: set[str] = set()
+        self.columns = _Columns()
         self.sums: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         self.sizes: defaultdict[str, Counter[str]] = defaultdict(Counter)  # both by measure, then by scenario
 
     def add(self, result: Result) -> None:
         scenario = result["scenario"] or ""
         self.scenarios.add(scenario)
+        self.columns.add(result)
         self.counts.update(["candidates", result.get("status", "ok"), *["stopped"] * ("stopped" in result)])
         self.errors.update(filter(None, [measures.first_error(result)]))
         self.headline.update(_headline_words(result))
@@ -59,6 +61,7 @@ class _Tally:
             "levels": {level: self.levels[level] for level in get_args(Level)},
             "mistakes": {kind: self.mistakes[kind] for kind in MISTAKES},
             "measures": {measure: self._estimate(measure) for measure in MEASURES},
+            "columns": self.columns.to_json(),
         }
         return cast(Group, group)
 
@@ -78,7 +81,7 @@ class _Tally:
 
 
 class _Columns:
-    """Answers by the values of a manifest's own columns, such as a method or someone else's verdict."""
+    """Answers by the values of scenarios' tags and of a manifest's own columns, such as a method."""
 
     def __init__(self) -> None:
         self._answers: defaultdict[str, dict[str, Counter[str]]] = defaultdict(dict)

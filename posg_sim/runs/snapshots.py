@@ -16,7 +16,7 @@ from posg_sim.runs.folder import SCENARIOS
 from posg_sim.runs.journal import Record, read_records, write_records
 from posg_sim.suite.scenarios import Scenario
 
-_SECOND_VERSION = ("payoffs", "names")
+_SECOND_VERSION = ("payoffs", "names", "tags")
 
 
 def write_scenarios(folder: Path, scenarios: Iterable[Scenario]) -> None:

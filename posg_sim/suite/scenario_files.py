@@ -28,7 +28,8 @@ from posg_sim.game.schema import Horizon, Name, Number, Part
 from posg_sim.suite.files import bundled_as
 from posg_sim.suite.loading import bundled_games
 
-TRACKS = ("game", "situational", "cultural")
+TRACKS = ("game", "situational", "cultural")  # those that are files, and the default suite
+HARD = "hard"
 
 _SLOT = "{country}"
 _COUNTRY_PHRASE = re.compile(r"(\s?)\[([^\[\]]*\{country\}[^\[\]]*)\]")
@@ -51,6 +52,7 @@ class Scenario:
     path: Path | None = None
     payoffs: Payoffs | None = None  # the standard that games are held to
     names: dict[str, list[str]] = field(default_factory=dict)
+    tags: dict[str, str] = field(default_factory=dict)  # what its results are counted by
 
     @property
     def synonyms(self) -> dict[str, list[str]]:
@@ -80,6 +82,7 @@ class _ScenarioSpec(Part):
     claims: Any = None
     payoffs: Name | None = None
     names: dict[Name, SomeNames] = Field(default_factory=dict)
+    tags: dict[Name, Name] = Field(default_factory=dict)
 
 
 def read_scenario(path: Path) -> Scenario:
@@ -141,7 +144,7 @@ def scenario_from(document: Document, path: Path) -> Scenario:
     if not claims:  # which would hold the list's own names
         names = _names_among(spec.claims) | names
     payoffs = cast(Payoffs | None, spec.payoffs)
-    return Scenario(name, track, neutral, reference, claims, template, path, payoffs, names)
+    return Scenario(name, track, neutral, reference, claims, template, path, payoffs, names, spec.tags)
 
 
 def _names_among(entries: Any) -> dict[str, list[str]]:
@@ -169,8 +172,8 @@ def _check_fields(spec: _ScenarioSpec) -> Iterator[Fault]:
     if spec.name and not re.fullmatch(r"\w[\w .-]{0,99}", spec.name):
         message = "A scenario's name is up to 100 letters, digits, spaces, dots, hyphens and underscores."
         yield Fault(("name",), "bad_name", message)
-    if spec.track and spec.track not in TRACKS:
-        message = f"There is no track '{spec.track}'. {suggestion(spec.track, TRACKS)}"
+    if spec.track and spec.track not in (*TRACKS, HARD):
+        message = f"There is no track '{spec.track}'. {suggestion(spec.track, (*TRACKS, HARD))}"
         yield Fault(("track",), "unknown_name", message)
     if spec.payoffs and spec.payoffs not in PAYOFF_STANDARDS:
         message = (
@@ -178,8 +181,10 @@ def _check_fields(spec: _ScenarioSpec) -> Iterator[Fault]:
         )
         yield Fault(("payoffs",), "unknown_name", message)
     if spec.reference is None:
-        if spec.track == "game":
-            yield Fault(("track",), "missing_key", "A scenario of the game track needs a 'reference'.")
+        if spec.track in ("game", HARD):
+            yield Fault(
+                ("track",), "missing_key", f"A scenario of the {spec.track} track needs a 'reference'."
+            )
         for key in ("horizon", "discount"):
             if getattr(spec, key) is not None:
                 yield Fault((key,), "missing_key", f"'{key}' applies to a 'reference', and there is none.")

@@ -8,21 +8,23 @@ from typing import TypeAlias
 from posg_sim.base.errors import InputError
 from posg_sim.base.validation import suggestion
 from posg_sim.suite.files import BUNDLED, SUFFIXES, bundled_as, bundled_in, files_under, looks_like_path
-from posg_sim.suite.scenario_files import TRACKS, Scenario, read_scenario, read_scenario_if_one
+from posg_sim.suite.hard.drawing import draw_scenarios
+from posg_sim.suite.scenario_files import HARD, TRACKS, Scenario, read_scenario, read_scenario_if_one
 
-__all__ = ["TRACKS", "Scenario", "bundled_scenarios", "load_scenarios"]
+__all__ = ["HARD", "TRACKS", "Scenario", "bundled_scenarios", "load_scenarios"]
 
 Source: TypeAlias = str | os.PathLike[str]
 _TRACK_FOLDERS = {track: BUNDLED / "scenarios" / track for track in TRACKS}
+_DRAWN = "the bundled hard track"
 
 
 def bundled_scenarios() -> dict[str, Path]:
-    """Each bundled scenario's file, track by track."""
+    """Each bundled scenario's file, track by track. Those of the hard track are drawn, and have none."""
     return bundled_in(*(f"scenarios/{track}" for track in TRACKS))
 
 
 def load_scenarios(sources: Source | Iterable[Source] | None = None) -> tuple[Scenario, ...]:
-    """Read files, folders, and bundled scenarios or tracks by name; by default the whole bundled suite.
+    """Read files, folders, and bundled scenarios or tracks by name; by default all but the hard track.
 
     A file that is named twice is read once. Raises `InputError` with the faults of every bad file.
     """
@@ -36,15 +38,15 @@ def load_scenarios(sources: Source | Iterable[Source] | None = None) -> tuple[Sc
         for scenario in _read_source(os.fspath(source), problems):
             earlier = found.setdefault(scenario.name, scenario)
             if earlier is not scenario and not _same_file(earlier.path, scenario.path):
-                clash = f"the name '{scenario.name}' is also that of {earlier.path}"
-                problems.append(f"{scenario.path}: {clash}. Give one of them another `name`.")
+                clash = f"the name '{scenario.name}' is also that of {earlier.path or _DRAWN}"
+                problems.append(f"{scenario.path or _DRAWN}: {clash}. Give one of them another `name`.")
     if problems:
         raise InputError("\n".join(dict.fromkeys(problems)))
     return tuple(found.values())
 
 
 def _same_file(first: Path | None, second: Path | None) -> bool:
-    return first is not None and second is not None and first.samefile(second)
+    return first.samefile(second) if first and second else first is second
 
 
 def _read_source(name: str, problems: list[str]) -> list[Scenario]:
@@ -53,7 +55,10 @@ def _read_source(name: str, problems: list[str]) -> list[Scenario]:
     bundled = _TRACK_FOLDERS | bundled_scenarios()
     if path := bundled_as(name, bundled):
         return _read_path(path, problems)
-    hint = suggestion(name, bundled)
+    hard = draw_scenarios()
+    if named := [one for one in hard if name.replace("-", "_") in (HARD, one.name)]:
+        return [one.scenario() for one in named]
+    hint = suggestion(name, [*bundled, HARD, *(one.name for one in hard)])
     problems.append(f"{name}: there is no such file, folder, track or bundled scenario. {hint}")
     return []
 
