@@ -15,6 +15,7 @@ from posg_sim.formats.gambit.efg import parse_efg
 from posg_sim.formats.gambit.nfg import parse_nfg
 from posg_sim.formats.native.yaml_tree import parse_yaml
 from posg_sim.formats.pomdp.reading import parse_pomdp
+from posg_sim.formats.programs.reading import parse_program
 from posg_sim.formats.replies import take_game
 from posg_sim.formats.sniffing import Format, format_of
 from posg_sim.formats.world_model import convert_world_model, is_world_model
@@ -31,8 +32,9 @@ _FORMATS: dict[str, Format] = {
     ".pomdp": "pomdp",
     ".mdp": "pomdp",
     ".posg": "posg",
+    ".py": "py",
 }
-GAME_SUFFIXES = (*_FORMATS, *(f"{suffix}.gz" for suffix in _FORMATS))
+GAME_SUFFIXES = tuple(f"{suffix}{end}" for end in ("", ".gz") for suffix in _FORMATS if suffix != ".py")
 """For scanning folders, with `name.lower().endswith(GAME_SUFFIXES)`. Other files are read as replies."""
 
 
@@ -79,11 +81,11 @@ def _game(
     if not text or text.isspace():
         raise refusal(None, "empty_file", "The file is empty.")
     whole = text
-    text, remarks = take_game(text, in_prose=named is None)
+    text, remarks = take_game(text, in_prose=named is None, as_program=named == "py")
     kind = format_of(text) or named or "yaml"
     if kind == "pomdp" and named in ("posg", "yaml") and not remarks:
         kind = named  # a stray key such as `values` does not outweigh the suffix
-    document = partial(_parse, text, kind, horizon, discount, zero_sum)
+    document = partial(_parse, text, kind, horizon, discount, zero_sum, parameters)
     try:
         game = game_from(document(), name, horizon, discount, parameters)
     except GameError as error:
@@ -91,12 +93,20 @@ def _game(
     # These formats have no rules; ours for states past the horizon are not the author's concern.
     ours = "unused_rule" if kind in ("pomdp", "posg") else None
     findings = (*remarks, *(found for found in game.findings if found.code != ours))
-    return replace(game, findings=findings, _document=document, _source=Source(whole, text, kind))
+    game = replace(game, findings=findings, _document=document, _source=Source(whole, text, kind))
+    return replace(game, _run_again=partial(_game, whole, named, name)) if kind == "py" else game
 
 
 def _parse(
-    text: str, kind: Format, horizon: float | None, discount: float | None, zero_sum: bool
+    text: str,
+    kind: Format,
+    horizon: float | None,
+    discount: float | None,
+    zero_sum: bool,
+    parameters: Mapping[str, float] | None,
 ) -> Document:
+    if kind == "py":
+        return parse_program(text, horizon, parameters or {})
     if kind == "efg":
         return parse_efg(text)
     if kind == "nfg":

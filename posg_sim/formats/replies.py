@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from posg_sim.base.errors import Finding, GameError, finding_at, refusal
-from posg_sim.formats.sniffing import KEYS, first_word_at, format_of
+from posg_sim.formats.sniffing import KEYS, first_word_at, format_of, is_program
 
 _THOUGHT = "think|thinking|thought|reasoning"
 _THOUGHT_OPENS = re.compile(rf"\s*+<(?:{_THOUGHT})>", re.IGNORECASE)
@@ -38,13 +38,13 @@ class _Block:
     closed: bool = True
 
 
-def take_game(text: str, in_prose: bool) -> tuple[str, tuple[Finding, ...]]:
+def take_game(text: str, in_prose: bool, as_program: bool = False) -> tuple[str, tuple[Finding, ...]]:
     """The game, and a finding if anything else stood around it. Raises `GameError` if it is cut off.
 
     Without `in_prose`, only fences and reasoning tags set a game apart: in a game file, a stray line
     is a fault to report and not a remark to skip.
     """
-    if _opens_as_game(text) and not in_prose:
+    if as_program or (_opens_as_game(text) and not in_prose):
         return text, ()
     answer = without_thoughts(text)
     block = _best_fenced(answer) or (_unfenced(answer) if in_prose else None)
@@ -89,10 +89,16 @@ def without_thoughts(text: str) -> str:
 
 def _best_fenced(text: str) -> _Block | None:
     """The last whole game, since a model that corrects itself ends on its answer."""
-    games = [block for block in fenced_blocks(text) if _GAME_OPENS.search(block.text)]
+    games = [
+        block for block in fenced_blocks(text) if _GAME_OPENS.search(block.text) or is_program(block.text)
+    ]
     if games and not games[-1].closed:
         return games[-1]
-    whole = [block for block in games if _WHOLE_GAME.search(block.text) and _has_dynamics(block.text)]
+    whole = [
+        block
+        for block in games
+        if is_program(block.text) or (_WHOLE_GAME.search(block.text) and _has_dynamics(block.text))
+    ]
     return whole[-1] if whole else max(games, key=lambda block: len(block.text), default=None)
 
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from posg_sim.game.schema import GameSpec
 
-Format: TypeAlias = Literal["yaml", "json", "efg", "nfg", "pomdp", "posg"]
+Format: TypeAlias = Literal["yaml", "json", "efg", "nfg", "pomdp", "posg", "py"]
 """`pomdp` covers .dpomdp too, and `json` covers rolled-out world models."""
 
 KEYS = "|".join(GameSpec.model_fields)
@@ -18,6 +18,9 @@ _MARKS: dict[Format, re.Pattern[str]] = {
     "yaml": re.compile(r"^(?:rules|moves|posg)[ \t]*:", re.MULTILINE),
     "pomdp": re.compile(r"^(?:[TOR]|values)[ \t]*:", re.MULTILINE),
 }
+_PROGRAM = re.compile(
+    r"^(?:def[ \t]+step[ \t]*\(|(?:step|agents)[ \t]*(?::[^=\n'\"#{]+)?=(?!=))", re.MULTILINE
+)
 _FIRST_WORD = re.compile(r"(?:\s++|#[^\n]*+)*+")
 
 
@@ -27,8 +30,13 @@ def first_word_at(text: str) -> int:
     return match.end() if match else 0
 
 
+def is_program(text: str) -> bool:
+    """Whether it defines `step` or `agents` at its top level."""
+    return bool(_PROGRAM.search(text))
+
+
 def format_of(text: str) -> Format | None:
     start = first_word_at(text)
     opened = (name for name, opening in _OPENINGS.items() if opening.match(text, start))
     marked = (name for name, mark in _MARKS.items() if mark.search(text))
-    return next(opened, None) or next(marked, None)
+    return next(opened, None) or next(marked, None) or ("py" if is_program(text) else None)

@@ -1,0 +1,1 @@
+"""Games written as Python programs, which run only in a sandboxed interpreter."""
