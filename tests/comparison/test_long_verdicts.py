@@ -5,14 +5,18 @@ import pytest
 
 import posg_sim
 from posg_sim.base.errors import LimitError
-from posg_sim.comparison.automata.deciding import Terms
+from posg_sim.comparison.automata.deciding import Terms, _Decider
+from posg_sim.comparison.automata.retelling import told_last, told_views
+from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.behavioural import compare_behaviour
 from posg_sim.comparison.equivalence.by_tables import by_tables
 from posg_sim.comparison.equivalence.levels import is_right
 from posg_sim.game.retiming import retimed
+from posg_solvers.budget import Budget
 from tests.support import long_games, rewrites
+from tests.support.changes import changed, seeded_data
 from tests.support.games import game_of
-from tests.support.long_trials import both_routes, long_trials
+from tests.support.long_trials import both_routes, long_trials, unrolled_right
 from tests.support.places import ROOT
 
 LONG = ROOT / "tests" / "data" / "faults" / "long"
@@ -125,8 +129,8 @@ def test_another_sensor_is_shown_on_a_short_play():
 
 def test_endless_games_may_move_in_turn_under_other_names():
     rng, data = random.Random(0), long_games.long_data(1, math.inf) | {"discount": 0.9}
-    reference, changed = game_of(data), long_games.changed_in_one_rule(data, rng)[0]
-    for own, right in ((data, True), (changed, False)):
+    reference, other = game_of(data), long_games.changed_in_one_rule(data, rng)[0]
+    for own, right in ((data, True), (other, False)):
         long_games.split(own, rng)
         long_games.in_turn(own, rng)
         assert is_right(game_of(rewrites.renamed(own, rng)), reference) is right
@@ -181,3 +185,66 @@ def test_a_blinded_agent_is_named():
     blind = posg_sim.load(ROOT / "posg_sim/suite/changed/patrol/smuggler_is_blind.yaml", horizon=100)
     found = compare_behaviour(blind, posg_sim.load("patrol", horizon=100))
     assert "`smuggler` can come to its next choice in 1 way in the candidate" in found.witness["text"]
+
+
+@pytest.mark.parametrize("seed", [5027, 5171])
+def test_a_forced_move_may_be_announced_sooner_or_later(seed):
+    rng, data = random.Random(seed), long_games.long_data(seed, 20)
+    assert is_right(game_of(long_games.disguised(data, rng, rng.random() < 0.5)[0]), game_of(data)) is True
+
+
+def test_a_waiting_agent_may_be_told_sooner_or_later():
+    def duel(told_at, accuracy=0.75):
+        def step(state, actions):
+            turn, coin = state
+            told = (
+                {"ann": {f"side{coin}": accuracy, f"side{1 - coin}": 1 - accuracy}} if turn == told_at else {}
+            )
+            if turn == "ann":
+                return {"next": ("bob", coin), "observe": told | {"bob": actions["ann"]}}
+            paid = {"ann": coin * len(actions["bob"]), "bob": coin - len(actions["bob"])}
+            return [
+                {"p": p, "next": ("ann", own), "observe": told, "reward": paid}
+                for p, own in ((0.8, coin), (0.2, 1 - coin))
+            ]
+
+        moves = {name: ["up", "down"] for name in ("ann", "bob")}
+        return posg_sim.build(moves, ("ann", 0), step, 60, legal=lambda state: {state[0]: moves[state[0]]})
+
+    assert is_right(duel("ann"), duel("bob")) is True
+    assert is_right(duel("ann", 0.7), duel("bob")) is False
+
+
+def test_a_signal_may_be_given_relative_to_what_the_agent_knows():
+    def ring(relative, accuracy=0.7):
+        def step(state, actions):
+            place, prize = (state[0] + actions["ann"]) % 3, state[1]
+            hints = {prize: accuracy, (prize + 1) % 3: 0.9 - accuracy, (prize + 2) % 3: 0.1}
+            seen = {("xyz"[(at - place) % 3] if relative else "abc"[at]): p for at, p in hints.items()}
+            return [
+                {"next": (place, own), "observe": {"ann": seen}, "reward": {"ann": int(place == prize)}}
+                for own in (prize, (prize + 1) % 3)
+            ]
+
+        return posg_sim.build({"ann": [1, 2]}, (0, 0), step, 40)
+
+    assert is_right(ring(True), ring(False)) is True
+    assert is_right(ring(True, 0.6), ring(False)) is False
+
+
+def retold_routes(seed):
+    """`right` by unrolling, and by the tables after each retelling."""
+    rng, data = random.Random(seed), seeded_data(seed)
+    for other in (rewrites.rewritten(data, rng, 3)[0], changed(data, rng)[0]):
+        games = game_of(other), game_of(data)
+        sides = Sides([game.tables for game in games], 1e-6, (), Budget(1e10))
+        for way in (told_last, told_views):
+            sides = sides.retold(way)
+            if len(sides.choosers[0]) == len(sides.choosers[1]):
+                found = _Decider(sides, Terms("affine", 1e-6, True), math.inf).decision()
+                yield unrolled_right(*games), found.right
+
+
+def test_retelling_changes_no_verdict():
+    found = [pair for seed in range(15) for pair in retold_routes(seed) if None not in pair]
+    assert {*found} == {(True, True), (False, False)}

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from posg_sim.base.arrays import Floats, Hashes, Indices
 from posg_sim.base.tolerance import FLOAT_ERROR
@@ -15,6 +16,7 @@ from posg_sim.base.tolerance import FLOAT_ERROR
 Numbers: TypeAlias = NDArray[Any]
 
 PRIME = 2_147_483_629  # the product of two residues fits in 63 bits
+MOST_TERMS = 2**15
 _MOST_COMPLEX = 1e9
 _LARGEST = 1e13
 
@@ -46,6 +48,9 @@ class Floating:
     def product(self, one: Numbers, other: Numbers) -> Numbers:
         """Of two matrices."""
         return np.asarray(one @ other)
+
+    def applied(self, matrix: csr_array, values: Numbers) -> Numbers:
+        return np.asarray(matrix @ values)
 
     def times(self, one: Numbers, other: Numbers) -> Numbers:
         return self.reduced(one * other)
@@ -91,6 +96,10 @@ class Modular(Floating):
         for part in (high @ other_low + low @ other_high, low @ other_low):
             total = ((total << 16) + part.astype(np.int64)) % PRIME
         return np.asarray(total)
+
+    def applied(self, matrix: csr_array, values: Numbers) -> Numbers:
+        """Exact for rows of up to `MOST_TERMS` entries."""
+        return np.asarray((((matrix @ (values >> 16) % PRIME) << 16) + matrix @ (values & 0xFFFF)) % PRIME)
 
 
 @lru_cache(maxsize=65536)

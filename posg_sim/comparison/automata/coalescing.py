@@ -7,14 +7,14 @@ agent's *view*, the states that its history leaves possible, so each state is pa
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 import numpy as np
 
 from posg_sim.base.arrays import Flags, Indices, grouped, spans
 from posg_sim.comparison.automata.arithmetic import Floating, Numbers
-from posg_sim.comparison.automata.steps import Step
+from posg_sim.comparison.automata.steps import Step, with_copies
 from posg_solvers.budget import CALL, Budget
 
 _Views: TypeAlias = tuple[frozenset[int], ...]
@@ -51,10 +51,19 @@ class _Turn:
     """One agent's part in a step."""
 
     letter: Indices  # (outcomes,)
-    leads_to: Indices  # (views, letters) the next view
+    leads_to: Indices  # (views, letters) the next view, or -1
     following: _Views
     moves: dict[tuple[int, int], int]  # by view and action: the one view that surely comes next, or -1
     chooses: list[bool]  # by view
+
+
+@dataclass(frozen=True, eq=False)
+class Viewed:
+    """A step whose states are paired with some agents' views."""
+
+    step: Step
+    views: Indices  # (states, those agents)
+    turns: list[_Turn]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,25 +79,19 @@ class UniformPlans:
     """The steps of a game that ends, with views for the given agents."""
 
     def __init__(self, steps: Sequence[Step], agents: Sequence[int], budget: Budget) -> None:
-        self._agents, self._budget, self._turn = list(agents), budget, cache(self._turn_of)
-        views: tuple[_Views, ...] = ((frozenset([0]),),) * len(agents)
-        situations: _Situations = ((0,) * (1 + len(agents)),)
-        refine, refined = cache(self._refined), []
-        for step in steps:
-            wider, turns, moves, situations = refine(step, views, situations)
-            refined.append((wider, turns, moves))
-            views = tuple(turn.following for turn in turns)
+        self._agents, refined = list(agents), with_views(steps, agents, budget)
         self.steps: list[Step] = []
         self._weighed: dict[Step, _Weighed] = {}
-        later = tuple((0,) * len(own) for own in views)
+        later = tuple((0,) * len(turn.following) for turn in refined[-1].turns)
         known: dict[object, tuple[Step, tuple[tuple[int, ...], ...]]] = {}
-        for wider, turns, moves in reversed(refined):
+        for viewed in reversed(refined):
+            wider, turns = viewed.step, viewed.turns
             if (key := (wider, later)) not in known:
                 budget.spend(wider.cost + 2000 * sum(len(turn.moves) for turn in turns))
                 counts = list(map(_counts, turns, later))
                 known[key] = replace(wider), tuple(own[0] for own in counts)
                 self._weighed[known[key][0]] = _Weighed(
-                    [own[1] for own in counts], [own[2] for own in counts], moves
+                    [own[1] for own in counts], [own[2] for own in counts], _moves(viewed, agents)
                 )
             step, later = known[key]
             self.steps.append(step)
@@ -107,72 +110,73 @@ class UniformPlans:
         found, at = self._weighed[step], self._agents.index(agent)
         return found.continues[at][found.move[at]]
 
-    def _refined(
-        self, step: Step, views: tuple[_Views, ...], situations: _Situations
-    ) -> tuple[Step, list[_Turn], list[Indices], _Situations]:
-        turns = [self._turn(step, agent, own) for agent, own in zip(self._agents, views, strict=True)]
-        state, *view = np.array(situations).T
-        rows, counts = spans(step.first_row, state), np.diff(step.first_row)[state]
-        outcomes, sizes = spans(step.first_outcome, rows), np.diff(step.first_outcome)[rows]
-        self._budget.spend(50 * CALL + 1000 * len(outcomes))
-        view = [own.repeat(counts) for own in view]
-        ahead = (
-            turn.leads_to[own.repeat(sizes), turn.letter[outcomes]]
-            for turn, own in zip(turns, view, strict=True)
-        )
-        reached = np.array([step.arrival[outcomes], *ahead])
-        first, arrival = grouped(*reached)
-        moves = []
-        for agent, turn, own in zip(self._agents, turns, view, strict=True):
-            number = {move: at for at, move in enumerate(turn.moves)}
-            moves.append(
-                np.array(
-                    [
-                        number[move]
-                        for move in zip(own.tolist(), step.action[rows, agent].tolist(), strict=True)
-                    ]
-                )
-            )
-        wider = replace(
-            step,
-            states=step.states[state],
-            legal=step.legal[state],
-            offered=step.offered[state],
-            entry=(),
-            first_row=np.append(0, counts.cumsum()),
-            action=step.action[rows],
-            first_outcome=np.append(0, sizes.cumsum()),
-            probability=step.probability[outcomes],
-            arrival=arrival,
-            signal=tuple(own.at(outcomes) for own in step.signal),
-            reward=step.reward[outcomes],
-            next_legal=step.next_legal[reached[0, first]],
-            next_live=step.next_live[reached[0, first]],
-        )
-        return wider, turns, moves, tuple(map(tuple, reached[:, first].T.tolist()))
 
-    def _turn_of(self, step: Step, agent: int, views: _Views) -> _Turn:
-        action, live = step.action[step.outcome_row, agent], step.next_live[step.arrival, agent]
-        first, letter = grouped(action, step.signal[agent].number)
-        reached: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
-        ways: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
-        for view, states in enumerate(views):
-            outcomes = spans(step.first_outcome[step.first_row], np.array(sorted(states)))
-            self._budget.spend(10 * CALL + 500 * len(outcomes))
-            columns = (own[outcomes].tolist() for own in (action, letter, step.arrival, live))
-            for done, told, arrival, goes_on in zip(*columns, strict=True):
-                reached[view, told].add(arrival)
-                ways[view, done].add(told if goes_on else -1)
-        following = tuple(sorted(set(map(frozenset, reached.values())), key=sorted))
-        number = {states: at for at, states in enumerate(following)}
-        leads_to = np.zeros((len(views), len(first)), np.int64)
-        for place, arrivals in reached.items():
-            leads_to[place] = number[frozenset(arrivals)]
-        moves = {
-            move: int(leads_to[move[0], min(own)]) if len(own) == 1 and min(own) >= 0 else -1
-            for move, own in ways.items()
-        }
-        return _Turn(letter, leads_to, following, moves, [bool(step.legal[min(own), agent]) for own in views])
+def with_views(steps: Sequence[Step], agents: Sequence[int], budget: Budget) -> list[Viewed]:
+    turn_of = cache(partial(_turn_of, budget=budget))
+
+    @cache
+    def refined(step: Step, views: tuple[_Views, ...], situations: _Situations) -> tuple[Viewed, _Situations]:
+        turns = [turn_of(step, agent, own) for agent, own in zip(agents, views, strict=True)]
+        table = np.array(situations)
+        budget.spend(50 * CALL + 1000 * np.diff(step.first_outcome[step.first_row])[table[:, 0]].sum())
+        wider, outcomes = (
+            with_copies(step, table[:, 0]),
+            spans(step.first_outcome[step.first_row], table[:, 0]),
+        )
+        ahead = (
+            turn.leads_to[own[wider.source], turn.letter[outcomes]]
+            for turn, own in zip(turns, table.T[1:], strict=True)
+        )
+        reached = np.array([wider.arrival, *ahead])
+        first, arrival = grouped(*reached)
+        later = reached[:, first]
+        wider = replace(
+            wider, arrival=arrival, next_legal=step.next_legal[later[0]], next_live=step.next_live[later[0]]
+        )
+        return Viewed(wider, table[:, 1:], turns), tuple(map(tuple, later.T.tolist()))
+
+    views: tuple[_Views, ...] = ((frozenset([0]),),) * len(agents)
+    situations: _Situations = ((0,) * (1 + len(agents)),)
+    found = []
+    for step in steps:
+        own, situations = refined(step, views, situations)
+        found.append(own)
+        views = tuple(turn.following for turn in own.turns)
+    return found
+
+
+def _moves(viewed: Viewed, agents: Sequence[int]) -> list[Indices]:
+    """By agent, the number of each row's view and action."""
+    found, step = [], viewed.step
+    for agent, turn, views in zip(agents, viewed.turns, viewed.views.T, strict=True):
+        number = {move: at for at, move in enumerate(turn.moves)}
+        moves = zip(views[step.row_state].tolist(), step.action[:, agent].tolist(), strict=True)
+        found.append(np.array([number[move] for move in moves]))
+    return found
+
+
+def _turn_of(step: Step, agent: int, views: _Views, budget: Budget) -> _Turn:
+    action, live = step.action[step.outcome_row, agent], step.next_live[step.arrival, agent]
+    first, letter = grouped(action, step.signal[agent].number)
+    reached: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+    ways: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+    for view, states in enumerate(views):
+        outcomes = spans(step.first_outcome[step.first_row], np.array(sorted(states)))
+        budget.spend(10 * CALL + 500 * len(outcomes))
+        columns = (own[outcomes].tolist() for own in (action, letter, step.arrival, live))
+        for done, told, arrival, goes_on in zip(*columns, strict=True):
+            reached[view, told].add(arrival)
+            ways[view, done].add(told if goes_on else -1)
+    following = tuple(sorted(set(map(frozenset, reached.values())), key=sorted))
+    number = {states: at for at, states in enumerate(following)}
+    leads_to = np.full((len(views), len(first)), -1)
+    for place, arrivals in reached.items():
+        leads_to[place] = number[frozenset(arrivals)]
+    moves = {
+        move: int(leads_to[move[0], min(own)]) if len(own) == 1 and min(own) >= 0 else -1
+        for move, own in ways.items()
+    }
+    return _Turn(letter, leads_to, following, moves, [bool(step.legal[min(own), agent]) for own in views])
 
 
 def _counts(turn: _Turn, later: Sequence[int]) -> tuple[tuple[int, ...], list[tuple[int, int]], Flags]:

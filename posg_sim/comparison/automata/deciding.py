@@ -1,6 +1,7 @@
 """Decide whether a candidate is right, without unrolling either game."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,7 @@ from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
 from posg_sim.comparison.automata.proofs import equivalences
 from posg_sim.comparison.automata.refuting import Refutation, Refuter
+from posg_sim.comparison.automata.retelling import is_told_early, told_last, told_views
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.crossings import Crossing
 from posg_sim.comparison.records import FitJson, Level, Payoffs
@@ -22,6 +24,8 @@ from posg_sim.extensive.wording import agent_word, listed, number
 from posg_solvers.budget import Budget, GaveUp
 
 TABLE_WORK = Limit("TABLE_WORK", 20_000_000_000, "units of work to compare two games' tables")
+_FEW_PAIRS = 50_000  # of states, over all steps
+_QUICK = 300_000_000  # units of work
 
 
 @dataclass(frozen=True)
@@ -58,9 +62,25 @@ class Terms:
 def decide(candidate: Tables, reference: Tables, terms: Terms) -> Decision:
     try:
         sides = Sides((candidate, reference), terms.tolerance, terms.synonyms, Budget(TABLE_WORK.value))
-        return _plainly_other(sides) or _Decider(sides, terms).decision(terms.match_names)
+        return _plainly_other(sides) or next(
+            (found for found in _attempts(sides, terms) if found.right is not None), _UNKNOWN
+        )
     except GaveUp:
         return Decision(None, f"Deciding it from the tables would take {TABLE_WORK.explain()}.")
+
+
+def _attempts(sides: Sides, terms: Terms) -> Iterator[Decision]:
+    """From the cheapest. Sums of squares over many states come last, but for their first few steps."""
+    is_wide = any(sum(len(step.states) ** 2 for step in own) > _FEW_PAIRS for own in sides.steps)
+    squares = _QUICK if is_wide else math.inf
+    yield _Decider(sides, terms, squares).decision()
+    with suppress(GaveUp):
+        later = sides.retold(told_last) if any(map(is_told_early, sides.steps)) else sides
+        if later is not sides:
+            yield _Decider(later, terms, squares).decision()
+        yield _Decider(later.retold(told_views), terms, 0).decision()
+    if is_wide:
+        yield _Decider(sides, terms, math.inf).decision()
 
 
 def _plainly_other(sides: Sides) -> Decision | None:
@@ -81,7 +101,9 @@ def _plainly_other(sides: Sides) -> Decision | None:
 
 
 class _Decider:
-    def __init__(self, sides: Sides, terms: Terms) -> None:
+    def __init__(self, sides: Sides, terms: Terms, squares: float) -> None:
+        """`squares` is the most work for sums of squares."""
+        self._squares, self._match_names = squares, terms.match_names
         self._sides, self._payoffs, self._by_returns = (
             sides,
             terms.payoffs,
@@ -93,7 +115,7 @@ class _Decider:
         self._pairings = AgentPairings(sides.tables, self._agents, sides.synonyms)
         self._free = [place for place, agent in enumerate(self._agents[1]) if agent in terms.unscaled]
 
-    def decision(self, match_names: bool) -> Decision:
+    def decision(self) -> Decision:
         if not self._agents[1]:  # no one chooses, and no one's return varies
             return Decision(True) if self._all_paired or self._payoffs == "ignored" else _UNKNOWN
         tried: list[tuple[Pair, Naming, Decision | None]] = []
@@ -122,7 +144,7 @@ class _Decider:
         ]
         left = (
             []
-            if match_names
+            if self._match_names
             else [own for own in self._pairings.fewest_crossings_first() if own not in settled]
         )
         with suppress(GaveUp):
@@ -170,7 +192,7 @@ class _Decider:
 
     def _refuted(self, pair: Pair, naming: Naming) -> Refutation | None:
         paid = [place for place in range(pair.places) if self._by_returns and place not in self._free]
-        return Refuter(self._sides, pair, naming, paid).refutation()
+        return Refuter(self._sides, pair, naming, paid).refutation(self._squares)
 
 
 def _names(pair: Pair) -> dict[str, str]:

@@ -6,9 +6,10 @@ A square needs two plays that the agent cannot tell apart, so the pass is over p
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from posg_sim.base.arrays import Flags, grouped, hashed
-from posg_sim.comparison.automata.arithmetic import Numbers
+from posg_sim.comparison.automata.arithmetic import MOST_TERMS, Numbers
 from posg_sim.comparison.automata.coalescing import UniformPlans
 from posg_sim.comparison.automata.probing import Figures
 from posg_sim.comparison.automata.steps import Step
@@ -16,7 +17,6 @@ from posg_sim.comparison.automata.values import Values
 from posg_solvers.budget import CALL, Budget, GaveUp
 
 _MOST_NUMBERS = 20_000_000
-_MOST_TERMS = 2**19  # in one exact sum of products
 
 
 def is_regular(steps: list[Step], agent: int) -> bool:
@@ -37,7 +37,7 @@ def moments(
     fall = (fall[:1] * 0 + 1 if by_choice else fall)[:, None, None]
     together, discount = fall * 0 + 1, fall[0, 0] * 0 + 1
     total: Numbers | int = 0
-    onward: dict[Step, tuple[Numbers, Numbers, Flags]] = {}
+    onward: dict[Step, tuple[csr_array, csr_array, Flags]] = {}
     for time, step in enumerate(steps[: len(steps) - values.tables.endless]):
         ends = (step.legal[step.row_state, agent] > 0) & ~(
             plans.continues(agent, step) if plans else np.False_
@@ -54,16 +54,13 @@ def moments(
             onward = {} if len(onward) > 8 else onward
             onward[step] = _by_letter(values, step, agent, ends)
         chosen, given, counted = onward[step]
-        budget.spend(
-            20 * CALL + given.size * len(fall) * sum(given.shape[1:]) * (0.5 if arithmetic.exact else 0.1)
-        )
-        budget.spend(given.size * len(fall) * (60 if arithmetic.exact else 5))
-        left = times(
-            arithmetic.product(together[:, None], given), np.where(counted, fall, 1).swapaxes(1, 2)[..., None]
-        )
-        together = arithmetic.product(
-            chosen.reshape(-1, given.shape[2]).T, left.reshape(len(fall), -1, given.shape[2])
-        )
+        here, later = len(step.states), len(step.next_legal)
+        size = len(counted) * here * later + (here + later) * given.nnz / 8
+        budget.spend(30 * CALL + size * len(fall) * (40 if arithmetic.exact else 10))
+        left = arithmetic.applied(given, together.transpose(2, 1, 0).reshape(here, -1))
+        left = times(left.reshape(-1, later, here, len(fall)), np.where(counted, fall, 1).T[:, None])
+        right = arithmetic.applied(chosen, left.swapaxes(1, 2).reshape(-1, later * len(fall)))
+        together = right.reshape(later, later, -1).transpose(2, 0, 1)
         discount = times(discount, values.reading(step).discount)
     if not by_choice:
         yield _moments(np.asarray(total))
@@ -73,21 +70,28 @@ def _moments(found: Numbers) -> Figures:
     return Figures((found[0, :2], found[1, :2]), (found[0, 2:], found[1, 2:]))
 
 
-def _by_letter(values: Values, step: Step, agent: int, ends: Flags) -> tuple[Numbers, Numbers, Flags]:
-    """(letters, states, next states) chances with its own action's and without; which end a decision."""
+def _by_letter(values: Values, step: Step, agent: int, ends: Flags) -> tuple[csr_array, csr_array, Flags]:
+    """Chances with its own action's, as (next states, letters by states); without, as (letters by next
+    states, states); and the letters that end a decision."""
     arithmetic, read, row = values.arithmetic, values.reading(step), step.outcome_row
     first, letter = grouped(
         read.share[row, agent], ends[row], step.action[row, agent], step.signal[agent].number
     )
     shape = len(first), len(step.states), len(step.next_legal)
-    if np.prod(shape) > _MOST_NUMBERS or shape[0] * shape[1] > _MOST_TERMS:
+    kept, link = grouped(letter, step.source, step.arrival)
+    told, source, arrival = letter[kept], step.source[kept], step.arrival[kept]
+    if np.prod(shape) > _MOST_NUMBERS or np.bincount(arrival).max() > MOST_TERMS:
         raise GaveUp
-    chance = arithmetic.times(read.joint[row, 0], read.probability[:, 0])
-    chosen = np.zeros(shape, chance.dtype)
-    np.add.at(chosen, (letter, step.source, step.arrival), chance)
-    chosen = arithmetic.reduced(chosen)
-    given = arithmetic.times(chosen, arithmetic.inverse(read.share[row[first], agent])[:, None, None])
-    return chosen, given, ends[row[first]]
+    chance = np.zeros(len(kept), read.probability.dtype)
+    np.add.at(chance, link, arithmetic.times(read.joint[row, 0], read.probability[:, 0]))
+    chosen = arithmetic.reduced(chance)
+    given = arithmetic.times(chosen, arithmetic.inverse(read.share[row[first], agent])[told])
+    letters, here, later = shape
+    return (
+        csr_array((chosen, (arrival, told * here + source)), (later, letters * here)),
+        csr_array((given, (told * later + arrival, source)), (letters * later, here)),
+        ends[row[first]],
+    )
 
 
 def _squares(

@@ -1,5 +1,6 @@
 """Sound arguments that no equivalence pairs the agents in this way and keeps the shared names."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -45,14 +46,15 @@ class Refuter:
         self._colours: Hashes = naming.colours(True)
         self._witnesses = Witnesses(pair, naming, self._colours, sides.tolerance, sides.budget)
 
-    def refutation(self) -> Refutation | None:
+    def refutation(self, squares: float) -> Refutation | None:
         for place, (one, other) in enumerate(zip(*self._pair.agents, strict=True)):
             if (chooses := one in self._sides.choosers[0]) != (other in self._sides.choosers[1]):
                 return Refutation(
                     f"`{self._agent(place)}` has a choice only in the {_SIDES[not chooses]}.", True, False
                 )
-        for argument in (self._by_names, self._by_moments, self._by_blind_play):
-            budget = Budget(given := self._sides.budget.left * _SHARE)
+        arguments = (self._by_names, math.inf), (self._by_moments, squares), (self._by_blind_play, math.inf)
+        for argument, most in (own for own in arguments if own[1]):
+            budget = Budget(given := min(most, self._sides.budget.left * _SHARE))
             with suppress(GaveUp, Unforced):
                 if found := argument(budget):
                     return found

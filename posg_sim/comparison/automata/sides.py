@@ -1,6 +1,6 @@
 """What is worked out once for two games, however their agents are paired."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,27 +12,41 @@ from posg_sim.comparison.automata.arithmetic import Floating, Inexact, Modular
 from posg_sim.comparison.automata.coalescing import UniformPlans, may_coalesce
 from posg_sim.comparison.automata.normalising import normalised
 from posg_sim.comparison.automata.pair import Pair, equally_long
+from posg_sim.comparison.automata.steps import Step
 from posg_sim.comparison.automata.values import Values
 from posg_solvers.budget import Budget
+
+_RETELLING = 0.1
 
 
 class Sides:
     """The candidate and then the reference."""
 
     def __init__(
-        self, tables: Sequence[Tables], tolerance: float, synonyms: Synonyms, budget: Budget
+        self,
+        tables: Sequence[Tables],
+        tolerance: float,
+        synonyms: Synonyms,
+        budget: Budget,
+        steps: Sequence[list[Step]] = (),
     ) -> None:
         self.tables, self.tolerance, self.synonyms, self.budget = tables, tolerance, synonyms, budget
         # Endless games that agree on words as long as their states are many agree on all.
         enough = 12 * max(game.most_steps or 0 for game in tables) + 8 * sum(
             len(game.states) for game in tables
         )
-        steps = [normalised(game, game.most_steps or enough + 100, budget) for game in tables]
-        self.steps = equally_long(tables, steps)
+        steps = steps or [normalised(game, game.most_steps or enough + 100, budget) for game in tables]
+        self._own_steps, self.steps = steps, equally_long(tables, steps)
         self.choosers = [
             np.flatnonzero(np.any([step.choosing for step in set(own)], axis=0)).tolist()
             for own in self.steps
         ]
+
+    def retold(self, way: Callable[[Sequence[Step], Budget], list[Step]]) -> "Sides":
+        """The same games in other steps, with a share of the work that is left. Raises `GaveUp`."""
+        budgets = (Budget(self.budget.left * _RETELLING) for _ in self.tables)
+        steps = list(map(way, self._own_steps, budgets))
+        return Sides(self.tables, self.tolerance, self.synonyms, self.budget, steps)
 
     def paired(self, ours: Sequence[int], theirs: Sequence[int]) -> Pair:
         return Pair(self.tables, self.steps, (ours, theirs))

@@ -1,6 +1,6 @@
 """A game as a list of steps. Steps that offer the same play are one object, so a long game has few."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,11 @@ class Signals:
         """With one new number for all the other entries."""
         return Signals(np.where(heard, self.number, len(self.observations)), [*self.observations, ()])
 
+    def renumbered(self) -> "Signals":
+        """Without the numbers that are not used."""
+        used, number = np.unique(self.number, return_inverse=True)
+        return Signals(number, [self.observations[at] for at in used.tolist()])
+
     def then(self, later: "Signals") -> "Signals":
         pairs, number = np.unique(self.number * len(later.observations) + later.number, return_inverse=True)
         parts = (divmod(pair, len(later.observations)) for pair in pairs.tolist())
@@ -39,7 +44,7 @@ class Step:
 
     states: Indices  # in the tables
     legal: Indices  # (states, agents) the legal set, or 0 without a choice
-    offered: Indices  # the same, with the legal sets of forced moves
+    offered: Indices  # parts the letters of actions: the legal set even of a forced move, or else a view
     entry: tuple[Signals, ...]  # told in each state, before the choice
     first_row: Indices
     action: Indices  # (rows, agents)
@@ -120,6 +125,26 @@ def steps_of(tables: Tables, most_steps: int, budget: Budget) -> list[Step]:
         own, live = made[key]
         steps.append(own)
     return steps[::-1]
+
+
+def with_copies(step: Step, states: Indices) -> Step:
+    """Played from these of its states, which may repeat."""
+    rows = spans(step.first_row, states)
+    outcomes = spans(step.first_outcome, rows)
+    return replace(
+        step,
+        states=step.states[states],
+        legal=step.legal[states],
+        offered=step.offered[states],
+        entry=(),
+        first_row=np.append(0, np.diff(step.first_row)[states].cumsum()),
+        action=step.action[rows],
+        first_outcome=np.append(0, np.diff(step.first_outcome)[rows].cumsum()),
+        probability=step.probability[outcomes],
+        arrival=step.arrival[outcomes],
+        signal=tuple(own.at(outcomes) for own in step.signal),
+        reward=step.reward[outcomes],
+    )
 
 
 def after_the_end(agents: int) -> Step:
