@@ -144,6 +144,7 @@ def _begun(candidate: Candidate, scenario: Scenario, audit: Audit | None) -> Res
         "scenario": scenario.name,
         "track": scenario.track,
         **candidate.labels,
+        **({"columns": scenario.tags | candidate.labels.get("columns", {})} if scenario.tags else {}),
         **({"status": candidate.status} if candidate.status else {}),
         **(audit.to_json() if audit else {"valid": None, "strict": None, "findings": []}),
         **dict.fromkeys(("structural", "behavioural", "certification", "claims", "solution", "diagnosis")),

@@ -209,7 +209,7 @@ def test_a_waiting_agent_may_be_told_sooner_or_later():
             ]
 
         moves = {name: ["up", "down"] for name in ("ann", "bob")}
-        return posg_sim.build(moves, ("ann", 0), step, 60, legal=lambda state: {state[0]: moves[state[0]]})
+        return posg_sim.build(moves, ("ann", 0), step, 60, moves=lambda state: {state[0]: moves[state[0]]})
 
     assert is_right(duel("ann"), duel("bob")) is True
     assert is_right(duel("ann", 0.7), duel("bob")) is False
