@@ -125,8 +125,8 @@ class Auctions(Family):
         envious = self.envious.title()
         return f"""{envious}'s payoff is lower by a further {self.envy} if {envious} has bid, and the other
             bidder buys the painting, and it is genuine. From a sale the seller gets the price, less any
-            refund, less the house's commission. That is 1 crown for every full {self.commission_per} of the
-            price that remain after any refund, and at least 1 crown. A painting that stays with the seller,
-            withdrawn or unsold, is worth {_crowns(self.keep_value)} to him if genuine and nothing if a copy.
-            His payoff is what he gets from the sale or the worth of what he keeps, less any payment for
-            withdrawing."""
+            refund, less the house's commission. The commission is 1 crown for every full
+            {self.commission_per} crowns of the price less any refund, and at least 1 crown. A painting that
+            stays with the seller, withdrawn or unsold, is worth {_crowns(self.keep_value)} to him if genuine
+            and nothing if a copy. His payoff is what he gets from the sale or the worth of what he keeps,
+            less any payment for withdrawing."""

@@ -80,13 +80,14 @@ class Bargaining(Family):
         middle, top = self.level >= 2, self.level == 3
         times = ("one offer", "two offers", "three offers")[self.rejections_to_win - 1]
         united = f", or if the members have rejected at least {times} in ballots"
+        instead = ", and in that case alone a pension is added, if there was none"
         fallback = when(self.falls_back, "opening", "last")
         yield f"""Once the firm stands, the negotiator is told that no more offers will come, and chooses to
             strike or to yield. Yielding puts the last offer into effect. A strike succeeds if the firm is
             weak{when(middle, united)}, and otherwise fails. If it succeeds, the final terms are those of the
-            last offer with the wage one grade higher. A wage that was already high stays
-            high{when(top, ", and a pension is added if there was none")}. If the strike fails, the final wage
-            is that of the {fallback} offer{when(top, ", and there is no pension")}."""
+            last offer with the wage one grade higher. If that wage was already high, it stays
+            high{when(top, instead)}. If the strike fails, the final wage is that of the {fallback}
+            offer{when(top, ", and there is no pension")}."""
         if top:
             bound = when(self.must_submit == "high", "of the high wage", "with a pension")
             occasion = "if it was they who turned down the last offer"

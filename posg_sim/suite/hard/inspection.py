@@ -37,11 +37,12 @@ class Inspection(Family):
         copy = f"""If he gets one, then with a chance of {self.copy_percent}% the clerk gets a copy; she gets
             no tip in any other way. Each officer knows from the start whether he or she has a tip, but is not
             told whether the other has."""
-        yield f"""A carrier takes a cart to market through a district watched by {officers}. He secretly loads
-            it with wool, which is lawful, or with brandy, which is not. Bringing wool to market earns him
-            {_coins(self.wool_profit)}, and brandy {self.brandy_profit}. The sergeant then gets an anonymous
-            tip with a chance of {self.tip_percent}% if the load is brandy, and {self.false_tip_percent}% if
-            it is wool. {when(middle, copy)} The carrier does not learn of any tip."""
+        yield f"""A carrier takes a cart to market through a district watched by {officers}. The carrier
+            secretly loads it with wool, which is lawful, or with brandy, which is not. Bringing wool to
+            market earns him {_coins(self.wool_profit)}, and brandy {self.brandy_profit}. The sergeant then
+            gets an anonymous tip with a chance of {self.tip_percent}% if the load is brandy, and
+            {self.false_tip_percent}% if it is wool. {when(middle, copy)} The carrier does not learn of any
+            tip."""
         if top:
             yield """As he loads, the carrier also secretly chooses his route: the bridge, the ford or the
                 canal. By the bridge he comes first to the sergeant and then to the clerk. By the ford or the
@@ -53,10 +54,10 @@ class Inspection(Family):
         yield f"""Whenever he comes to the sergeant, with any load{when(middle, " or none")}, the carrier
             chooses to offer a bribe of {_coins(self.bribe)} or to refrain. The sergeant sees which, and
             chooses to wave the cart on or to search it. An offered bribe is paid if he waves the cart on, and
-            not if he searches. A search costs him {_coins(self.search_cost)}. Brandy is well hidden with a
-            chance of {self.hidden_percent}%; this is settled once, at loading, and nobody is told, not even
-            the carrier. A search finds brandy unless it is well hidden. Brandy that is found is seized, which
-            ends the journey, and earns the carrier nothing. A cart that has passed
+            not if he searches. A search costs the sergeant {_coins(self.search_cost)}. Brandy is well hidden
+            with a chance of {self.hidden_percent}%; this is settled once, at loading, and nobody is told, not
+            even the carrier. A search finds brandy unless it is well hidden. Brandy that is found is seized,
+            which ends the journey, and earns the carrier nothing. A cart that has passed
             {when(middle, "its last officer", "the sergeant")} without a seizure goes to market."""
         if middle:
             yield from self._clerk()
@@ -90,12 +91,13 @@ class Inspection(Family):
         middle, top = self.level >= 2, self.level == 3
         sealed = f"""It is {_coins(self.surcharge)} more if the clerk made the seizure from a sealed cart. No
             fine is more than {_coins(self.fine_cap)}."""
-        neglect = f"""If the clerk seizes brandy from a cart that the sergeant waved on, he pays the Crown a
+        neglect = f"""If the clerk seizes brandy from a cart that was waved on, the sergeant pays the Crown a
             penalty of {_coins(self.neglect)}, and hands over to it any bribe that he took as well."""
         yield f"""After a seizure the carrier pays a fine. The basic fine is {_coins(self.fine)}. It is
-            doubled if he offered a bribe{when(middle, " and it was the sergeant who made the seizure")}.
-            {when(top, sealed)} The {when(middle, "officer who made the seizure", "sergeant")} is rewarded
-            with half of the fine that is paid, rounded down. {when(middle, neglect)}"""
+            doubled if the carrier offered a
+            bribe{when(middle, " and it was the sergeant who made the seizure")}. {when(top, sealed)} The
+            {when(middle, "officer who made the seizure", "sergeant")} is rewarded with half of the fine that
+            is paid, rounded down. {when(middle, neglect)}"""
         if not middle:
             yield f"""If the sergeant searches a load of wool without having had a tip, he pays the carrier
                 {_coins(self.compensation)} in compensation."""
