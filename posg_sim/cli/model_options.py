@@ -10,6 +10,7 @@ from posg_sim.cli.options import Group
 from posg_sim.cli.output import with_progress
 from posg_sim.comparison.records import Payoffs
 from posg_sim.generation.models import KEY_VARIABLE, URL_VARIABLE, Endpoint, Models, Sampling, endpoints_for
+from posg_sim.generation.prompts import Language
 
 if TYPE_CHECKING:
     from posg_sim.generation.generating import Method
@@ -70,10 +71,13 @@ def _method_from(
         Literal["json", "schema"] | None,
         typer.Option(help="Have the endpoint enforce JSON, or the game's schema."),
     ] = None,
+    language: Annotated[
+        Language, typer.Option("--format", help="Ask for a list of states and rules, or for a program.")
+    ] = "yaml",
 ) -> "Method":
     from posg_sim.generation.generating import Method
 
-    return Method(repair, constrained)
+    return Method(repair, constrained, language)
 
 
 def _execution_from(

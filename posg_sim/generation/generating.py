@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from posg_sim.base.errors import GameError, refusal
+from posg_sim.base.errors import GameError, InputError, refusal
 from posg_sim.formats.reading import game_from_text
 from posg_sim.game.model import Game
 from posg_sim.generation.constraints import Constraint, response_format
-from posg_sim.generation.prompts import AS_JSON, game_prompt, repair_prompt
+from posg_sim.generation.prompts import AS_JSON, Language, game_prompt, repair_prompt
 from posg_sim.runs.exchanges import Labels, Prompt, Reply, Status
 
 ASKED_FOR = "extracted_from_reply"
@@ -20,13 +21,23 @@ class Method:
 
     repairs: int = 0
     constraint: Constraint | None = None
+    language: Language = "yaml"
+
+    def __post_init__(self) -> None:
+        if self.constraint and self.language == "python":
+            raise InputError("--constrained keeps a reply to JSON, so it cannot go with --format python.")
+
+    def settings(self) -> dict[str, Any]:
+        """`format` is left out where it is the default, so that earlier runs resume."""
+        stated = {} if self.language == "yaml" else {"format": self.language}
+        return {"repairs": self.repairs, "constraint": self.constraint, **stated}
 
 
 def generate(
     ask: Callable[[Prompt, Labels], Reply], description: str, labels: Labels, method: Method
 ) -> list[Reply]:
     """The first pass, then each repair. Each request also gets the label `attempt`, from 0."""
-    opening = game_prompt(description) + (AS_JSON if method.constraint else "")
+    opening = game_prompt(description, method.language) + (AS_JSON if method.constraint else "")
     shape = response_format(method.constraint)
     replies = [ask(Prompt((opening,), shape), {**labels, "attempt": 0})]
     while len(replies) <= method.repairs and replies[-1].status not in ("failed", "refused"):

@@ -1,7 +1,7 @@
 """Turn scenarios into candidates: first passes, their repairs, and the consensus among them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, product
 from typing import Any
@@ -12,7 +12,7 @@ from posg_sim.generation.asking import Asker, asking
 from posg_sim.generation.consensus import Grouping, group_replies, valid_game_in
 from posg_sim.generation.generating import Method, generate
 from posg_sim.generation.models import Models
-from posg_sim.generation.prompts import game_prompt
+from posg_sim.generation.prompts import Language, game_prompt
 from posg_sim.runs.candidates import CONSENSUS, FIRST, REPAIRED, Candidate, CandidateLabels, write_candidates
 from posg_sim.runs.exchanges import Reply
 from posg_sim.runs.execution import Execution, map_limited
@@ -41,18 +41,22 @@ class Plan:
         return CONSENSUS if self.consensus else REPAIRED if self.method.repairs else FIRST
 
     def settings(self) -> dict[str, Any]:
-        drawing = {"samples": self.samples, **asdict(self.method), "consensus": self.consensus}
-        return {**self.models.settings(), **drawing, "prompts": prompt_digests(self.scenarios)}
+        drawing = {"samples": self.samples, **self.method.settings(), "consensus": self.consensus}
+        return {
+            **self.models.settings(),
+            **drawing,
+            "prompts": prompt_digests(self.scenarios, self.method.language),
+        }
 
 
-def prompt_digests(scenarios: Sequence[Scenario]) -> dict[str, str]:
-    return {scenario.name: digest(game_prompt(scenario.description)) for scenario in scenarios}
+def prompt_digests(scenarios: Sequence[Scenario], language: Language = "yaml") -> dict[str, str]:
+    return {scenario.name: digest(game_prompt(scenario.description, language)) for scenario in scenarios}
 
 
 def generate_candidates(folder: RunFolder, plan: Plan, execution: Execution) -> None:
     """Write the folder's scenarios and candidates, asking only for the replies that it lacks."""
     write_scenarios(folder.path, plan.scenarios)
-    if any(map(needs_second_version, plan.scenarios)):
+    if plan.method.language == "python" or any(map(needs_second_version, plan.scenarios)):
         folder.mark_second_version()
     with asking(folder, plan.models) as asker:
         write_candidates(folder.path, _candidates(asker, plan, execution))

@@ -33,11 +33,22 @@ def _is_function(value: object) -> bool:
     return type(value).__name__ == "function"
 
 
+def _next(items: Any, *default: Any) -> Any:
+    """The sandbox makes a list of a generator expression, and its own `next` takes no list."""
+    if isinstance(items, list):
+        return items.pop(0) if items else next(iter(items), *default)
+    return next(items, *default)
+
+
+def _print(*values: Any, **options: Any) -> None:
+    pass
+
+
 class Program:
     def __init__(self, most: dict[str, int]) -> None:
         self.explorer = Explorer(most)
         self.explorer.where = ""
-        self.names: dict[str, Any] = {"__name__": "game", "print": lambda *values, **options: None}
+        self.names: dict[str, Any] = {"__name__": "game", "next": _next, "print": _print}
         self.asked: list[tuple[Any, dict[str, Any], str]] = []
 
     def define(self, source: str) -> str:
