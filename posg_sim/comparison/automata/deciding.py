@@ -74,6 +74,8 @@ def _attempts(sides: Sides, terms: Terms) -> Iterator[Decision]:
     is_wide = any(sum(len(step.states) ** 2 for step in own) > _FEW_PAIRS for own in sides.steps)
     squares = _QUICK if is_wide else math.inf
     yield _Decider(sides, terms, squares).decision()
+    if not sides.in_step and (apart := sides.turn_by_turn()).in_step:
+        yield _Decider(sides := apart, terms, squares).decision()
     with suppress(GaveUp):
         later = sides.retold(told_last) if any(map(is_told_early, sides.steps)) else sides
         if later is not sides:

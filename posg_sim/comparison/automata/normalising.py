@@ -14,12 +14,15 @@ _MOST_IN_ONE = 12  # steps
 _MOST_OUTCOMES = 2_000_000
 
 
-def normalised(tables: Tables, most_steps: int, budget: Budget) -> list[Step]:
-    """Information sets and expected returns stay as they are. Each `signal` holds the next `entry` too."""
+def normalised(tables: Tables, most_steps: int, budget: Budget, at_once: bool = True) -> list[Step]:
+    """Information sets and expected returns stay as they are. Each `signal` holds the next `entry` too.
+
+    Without `at_once`, only idle steps are joined.
+    """
 
     @cache
     def join(first: Step, second: Step, is_start: bool) -> Step | None:
-        if is_start and second.choosing.any():
+        if (is_start or not at_once) and second.choosing.any():
             return None
         return _joined(first, second, budget)
 

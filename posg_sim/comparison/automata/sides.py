@@ -31,16 +31,32 @@ class Sides:
         steps: Sequence[list[Step]] = (),
     ) -> None:
         self.tables, self.tolerance, self.synonyms, self.budget = tables, tolerance, synonyms, budget
-        # Endless games that agree on words as long as their states are many agree on all.
-        enough = 12 * max(game.most_steps or 0 for game in tables) + 8 * sum(
-            len(game.states) for game in tables
-        )
-        steps = steps or [normalised(game, game.most_steps or enough + 100, budget) for game in tables]
+        steps = steps or self._normalised(True)
         self._own_steps, self.steps = steps, equally_long(tables, steps)
         self.choosers = [
             np.flatnonzero(np.any([step.choosing for step in set(own)], axis=0)).tolist()
             for own in self.steps
         ]
+
+    def _normalised(self, at_once: bool) -> list[list[Step]]:
+        # Endless games that agree on words as long as their states are many agree on all.
+        longest, states = (
+            max(own.most_steps or 0 for own in self.tables),
+            sum(len(own.states) for own in self.tables),
+        )
+        enough = 12 * longest + 8 * states + 100
+        return [normalised(own, own.most_steps or enough, self.budget, at_once) for own in self.tables]
+
+    @property
+    def in_step(self) -> bool:
+        """Whether as many agents choose in each step of one game as in that of the other."""
+        return all(
+            one.choosing.sum() == other.choosing.sum() for one, other in set(zip(*self.steps, strict=True))
+        )
+
+    def turn_by_turn(self) -> "Sides":
+        """Moves in turn stay apart, since what is told when may let only one game join them."""
+        return Sides(self.tables, self.tolerance, self.synonyms, self.budget, self._normalised(False))
 
     def retold(self, way: Callable[[Sequence[Step], Budget], list[Step]]) -> "Sides":
         """The same games in other steps, with a share of the work that is left. Raises `GaveUp`."""
