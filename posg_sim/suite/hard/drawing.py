@@ -14,12 +14,17 @@ from posg_sim.formats.reading import game_from_text
 from posg_sim.suite.hard.auctions import Auctions
 from posg_sim.suite.hard.bargaining import Bargaining
 from posg_sim.suite.hard.cards import Cards
+from posg_sim.suite.hard.commons import Commons
 from posg_sim.suite.hard.family import LEVELS, Family
 from posg_sim.suite.hard.inspection import Inspection
+from posg_sim.suite.hard.pursuit import Pursuit
+from posg_sim.suite.hard.queues import Queues
+from posg_sim.suite.hard.signalling import Signalling
 from posg_sim.suite.scenario_files import HARD, Scenario
 
 FAMILIES: dict[str, type[Family]] = {
-    family.name(): family for family in (Cards, Auctions, Bargaining, Inspection)
+    family.name(): family
+    for family in (Cards, Auctions, Bargaining, Inspection, Pursuit, Signalling, Queues, Commons)
 }
 BUNDLED_SEED = 0
 BUNDLED_COUNT = 2 * len(FAMILIES) * len(LEVELS)
