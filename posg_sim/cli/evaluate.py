@@ -101,14 +101,15 @@ def command(
     from posg_sim.cli.evaluate_tables import print_run
     from posg_sim.evaluation.evaluations import Evaluator, Standards
     from posg_sim.evaluation.manifests import is_pattern
+    from posg_sim.generation.generating import Method
     from posg_sim.generation.sampling import Plan
     from posg_sim.runs.folder import is_run, unused_folder
     from posg_sim.suite.scenarios import load_scenarios
 
     if models and candidates:
         raise InputError("Give candidates or --model, not both. To resume a run, name it with --out.")
-    if not models and (samples > 1 or consensus or method.repairs or method.constraint):
-        raise InputError("--samples, --repair, --consensus and --constrained need a --model.")
+    if not models and (samples > 1 or consensus or method != Method()):
+        raise InputError("--samples, --repair, --consensus, --format and --constrained need a --model.")
     if manifest and (models or candidates):
         raise InputError("--manifest lists the candidates. Leave out any others, and --model.")
     if not candidates and not manifest and (reference or claims):

@@ -51,13 +51,14 @@ def command(
 
     By default on the bundled cultural track. The status is 1 if the games are too few to tell.
     """
+    from posg_sim.generation.generating import Method
     from posg_sim.generation.sampling import Plan
     from posg_sim.runs.folder import unused_folder
     from posg_sim.studies.framing.study import KIND, analyse_again, run_study
     from posg_sim.suite.scenarios import load_scenarios
 
     if run is not None:
-        if any((country, scenarios, models, samples, out, method.repairs, method.constraint)):
+        if any((country, scenarios, models, samples, out, method != Method())):
             raise InputError("A run is analysed again as it was drawn. To resume one, name it with --out.")
         summary = analyse_again(run, level, execution)
     elif models is None:

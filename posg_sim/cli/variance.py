@@ -60,6 +60,7 @@ def command(
 
     With --model and no source, on the bundled families. The status is 1 if the games allow no estimate.
     """
+    from posg_sim.generation.generating import Method
     from posg_sim.runs.folder import is_run, unused_folder
     from posg_sim.studies.variance.spreadsheets import analyse_csv
     from posg_sim.studies.variance.study import KIND, Study, analyse_again, run_study
@@ -75,11 +76,7 @@ def command(
         study = Study(load_families(sources or ()), models, samples or _SAMPLES, wordings, method)
         run = out or unused_folder(KIND)
         summary = run_study(study, run, response, execution)
-    elif (
-        len(paths) != 1
-        or any((samples, wordings, out, method.repairs, method.constraint))
-        or _is_family(paths[0])
-    ):
+    elif len(paths) != 1 or any((samples, wordings, out, method != Method())) or _is_family(paths[0]):
         raise InputError("Name a model with --model; or name one CSV file or run folder, to analyse it.")
     elif os.path.isdir(paths[0]):
         run = paths[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,9 +16,8 @@ from posg_sim.formats.gambit.efg import parse_efg
 from posg_sim.formats.gambit.nfg import parse_nfg
 from posg_sim.formats.native.yaml_tree import parse_yaml
 from posg_sim.formats.pomdp.reading import parse_pomdp
-from posg_sim.formats.programs.reading import parse_program
 from posg_sim.formats.replies import take_game
-from posg_sim.formats.sniffing import Format, format_of
+from posg_sim.formats.sniffing import Format, format_of, is_whole_program
 from posg_sim.formats.world_model import convert_world_model, is_world_model
 from posg_sim.game.audit.auditing import game_from
 from posg_sim.game.model import Game, Source
@@ -36,6 +36,15 @@ _FORMATS: dict[str, Format] = {
 }
 GAME_SUFFIXES = tuple(f"{suffix}{end}" for end in ("", ".gz") for suffix in _FORMATS if suffix != ".py")
 """For scanning folders, with `name.lower().endswith(GAME_SUFFIXES)`. Other files are read as replies."""
+_USES_US = re.compile(r"^(?:import|from)[ \t]+posg_sim\b", re.MULTILINE)
+
+
+def is_program_file(path: Path) -> bool:
+    """For scanning folders, in which most .py files are scripts and not games."""
+    with suppress(GameError):
+        text = read_text(path) if split_name(path)[1] == ".py" else ""
+        return is_whole_program(text) and not _USES_US.search(text)
+    return False
 
 
 def read_game(
@@ -68,6 +77,17 @@ def game_from_text(
     return _game(normalised(text), None, name, horizon, discount, zero_sum, parameters)
 
 
+def game_from_program(
+    text: str,
+    name: str,
+    horizon: float | None = None,
+    discount: float | None = None,
+    parameters: Mapping[str, float] | None = None,
+) -> Game:
+    """As if the text were in a .py file."""
+    return _game(text, "py", name, horizon, discount, False, parameters)
+
+
 @collector_paused()
 def _game(
     text: str,
@@ -81,7 +101,7 @@ def _game(
     if not text or text.isspace():
         raise refusal(None, "empty_file", "The file is empty.")
     whole = text
-    text, remarks = take_game(text, in_prose=named is None, as_program=named == "py")
+    text, remarks = take_game(text, in_prose=named is None)
     kind = format_of(text) or named or "yaml"
     if kind == "pomdp" and named in ("posg", "yaml") and not remarks:
         kind = named  # a stray key such as `values` does not outweigh the suffix
@@ -94,7 +114,7 @@ def _game(
     ours = "unused_rule" if kind in ("pomdp", "posg") else None
     findings = (*remarks, *(found for found in game.findings if found.code != ours))
     game = replace(game, findings=findings, _document=document, _source=Source(whole, text, kind))
-    return replace(game, _run_again=partial(_game, whole, named, name)) if kind == "py" else game
+    return replace(game, _run_again=partial(game_from_program, text, name)) if kind == "py" else game
 
 
 def _parse(
@@ -106,6 +126,8 @@ def _parse(
     parameters: Mapping[str, float] | None,
 ) -> Document:
     if kind == "py":
+        from posg_sim.formats.programs.reading import parse_program  # loads the interpreter
+
         return parse_program(text, horizon, parameters or {})
     if kind == "efg":
         return parse_efg(text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from posg_sim.base.errors import Finding, GameError, finding_at, refusal
-from posg_sim.formats.sniffing import KEYS, first_word_at, format_of, is_program
+from posg_sim.formats.sniffing import KEYS, first_word_at, format_of, is_whole_program
 
 _THOUGHT = "think|thinking|thought|reasoning"
 _THOUGHT_OPENS = re.compile(rf"\s*+<(?:{_THOUGHT})>", re.IGNORECASE)
@@ -27,6 +27,13 @@ _PROSE = re.compile(
     r"(?=[^\W\d][^\n]*?(?:[.!:]$|[ ]\w++[ ]\w)|\*\*)|\n```|\n</",  # but a sentence; or a fence or tag
     re.MULTILINE,
 )
+_CODE = re.compile(  # a line at the top level of a program
+    r"""^(?: (?:import|from)[ ][\w.]++(?:$|,|[ ]import[ ]|[ ]as[ ]) | (?:def|class)[ ]\w++[ ]?[(:] | @\w
+      | (?:for|if|while|try|else)\b[^\n]*:$(?=\n[ \t]++[^\s*-]) | assert[ ] | [\])}] | [\w.]++[(\[]
+      | \(?\w++(?:,[ ]?\w++)*+\)?[ ]*+(?::[^=\n]++)?[-+*|]?= | [^\n]*(?:\"{3}|'{3}) )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_AFTER_CODE = re.compile(r"\n[ \t]*+\n(?=[^\s#])|\n```|\n</")
 _REMARK = re.compile(r"[#%][^\n]*")
 _JSON_PART = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)
 
@@ -38,13 +45,13 @@ class _Block:
     closed: bool = True
 
 
-def take_game(text: str, in_prose: bool, as_program: bool = False) -> tuple[str, tuple[Finding, ...]]:
+def take_game(text: str, in_prose: bool) -> tuple[str, tuple[Finding, ...]]:
     """The game, and a finding if anything else stood around it. Raises `GameError` if it is cut off.
 
     Without `in_prose`, only fences and reasoning tags set a game apart: in a game file, a stray line
     is a fault to report and not a remark to skip.
     """
-    if as_program or (_opens_as_game(text) and not in_prose):
+    if _opens_as_game(text) and not in_prose:
         return text, ()
     answer = without_thoughts(text)
     block = _best_fenced(answer) or (_unfenced(answer) if in_prose else None)
@@ -88,18 +95,20 @@ def without_thoughts(text: str) -> str:
 
 
 def _best_fenced(text: str) -> _Block | None:
-    """The last whole game, since a model that corrects itself ends on its answer."""
-    games = [
-        block for block in fenced_blocks(text) if _GAME_OPENS.search(block.text) or is_program(block.text)
-    ]
+    """The last whole game, since a model that corrects itself ends on its answer.
+
+    Beside a whole game in another format, a program is taken to show its use.
+    """
+    blocks = list(fenced_blocks(text))
+    programs = [block for block in blocks if format_of(block.text) == "py"]
+    games = [block for block in blocks if _GAME_OPENS.search(block.text) and format_of(block.text) != "py"]
     if games and not games[-1].closed:
         return games[-1]
-    whole = [
-        block
-        for block in games
-        if is_program(block.text) or (_WHOLE_GAME.search(block.text) and _has_dynamics(block.text))
-    ]
-    return whole[-1] if whole else max(games, key=lambda block: len(block.text), default=None)
+    whole = [block for block in games if _WHOLE_GAME.search(block.text) and _has_dynamics(block.text)]
+    whole = whole or [block for block in programs if is_whole_program(block.text) or not block.closed]
+    if not whole and is_whole_program(text) and not programs:
+        return None  # the fences are in a bare program's docstring
+    return whole[-1] if whole else max(games + programs, key=lambda block: len(block.text), default=None)
 
 
 def _has_dynamics(text: str) -> bool:
@@ -127,7 +136,17 @@ def fenced_blocks(text: str) -> Iterator[_Block]:
         yield _Block(first, dedent(content.rstrip().rstrip(fence[0]) if closed else content), closed)
 
 
+def _bare_program(text: str) -> _Block | None:
+    if not (code := list(_CODE.finditer(text))):
+        return None
+    start = code[0].start() if first_word_at(text) < code[0].start() else 0
+    prose = _AFTER_CODE.search(text, code[-1].end())
+    return _Block(text.count("\n", 0, start) + 1, text[start : prose.start() if prose else None])
+
+
 def _unfenced(text: str) -> _Block | None:
+    if format_of(text) == "py":
+        return _bare_program(text)
     if not (opening := _GAME_OPENS.search(text)):
         return None
     start = opening.start()

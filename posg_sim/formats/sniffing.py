@@ -18,9 +18,9 @@ _MARKS: dict[Format, re.Pattern[str]] = {
     "yaml": re.compile(r"^(?:rules|moves|posg)[ \t]*:", re.MULTILINE),
     "pomdp": re.compile(r"^(?:[TOR]|values)[ \t]*:", re.MULTILINE),
 }
-_PROGRAM = re.compile(
-    r"^(?:def[ \t]+step[ \t]*\(|(?:step|agents)[ \t]*(?::[^=\n'\"#{]+)?=(?!=))", re.MULTILINE
-)
+_ASSIGNED = r"[ \t]*+(?::[^=\n'\"#{]++)?=(?!=)"
+_STEP = re.compile(rf"^(?:def[ \t]++step[ \t]*+\(|step{_ASSIGNED})", re.MULTILINE)
+_AGENTS = re.compile(rf"^agents{_ASSIGNED}", re.MULTILINE)
 _FIRST_WORD = re.compile(r"(?:\s++|#[^\n]*+)*+")
 
 
@@ -30,13 +30,16 @@ def first_word_at(text: str) -> int:
     return match.end() if match else 0
 
 
-def is_program(text: str) -> bool:
-    """Whether it defines `step` or `agents` at its top level."""
-    return bool(_PROGRAM.search(text))
+def is_whole_program(text: str) -> bool:
+    """Whether it defines `step` and `agents` at its top level."""
+    return bool(_STEP.search(text) and _AGENTS.search(text))
 
 
 def format_of(text: str) -> Format | None:
     start = first_word_at(text)
-    opened = (name for name, opening in _OPENINGS.items() if opening.match(text, start))
+    if opened := next((name for name, opening in _OPENINGS.items() if opening.match(text, start)), None):
+        return opened
+    if is_whole_program(text):  # whose docstring or annotations may hold another format's mark
+        return "py"
     marked = (name for name, mark in _MARKS.items() if mark.search(text))
-    return next(opened, None) or next(marked, None) or ("py" if is_program(text) else None)
+    return next(marked, "py" if _STEP.search(text) or _AGENTS.search(text) else None)

@@ -33,6 +33,8 @@ def save(game: Game, path: str | os.PathLike[str]) -> None:
     target = Path(path)
     if not isinstance(game, Game):
         raise InputError(f"save takes a game from load or build, not {type(game).__name__}.")
+    if split_name(target)[1] == ".py":
+        raise InputError(f"{target}: a game cannot be written as a program. Name a .yaml file.")
     if (writer := _WRITERS.get(split_name(target)[1])) is None:
         raise InputError(f"{target}: the name must end in one of {', '.join(_WRITERS)}, with or without .gz.")
     try:

@@ -33,7 +33,7 @@ class Game(Displayed):
     findings: tuple[Finding, ...] = ()
     _document: Callable[[], Document] | None = None  # reads it again, for a `SourceMap`
     _source: Source | None = None
-    _run_again: "Callable[..., Game] | None" = None  # a program, with another horizon and so on
+    _run_again: "Callable[[float, float, dict[str, float]], Game] | None" = None  # a program; see `retimed`
 
     @property
     def name(self) -> str:

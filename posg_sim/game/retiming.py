@@ -23,7 +23,7 @@ def retimed(
     if horizon in (None, game.horizon) and discount in (None, game.discount) and not changed:
         return game
     if game._run_again:  # it was explored no further than its horizon, and may compute with its parameters
-        again = game._run_again(horizon or game.horizon, discount or game.discount, False, own | changed)
+        again = game._run_again(horizon or game.horizon, discount or game.discount, own | changed)
         return replace(again, _source=game._source)
     document = GameDocument(spec_data(game), labels=labels_of(game))
     return replace(game_from(document, game.name, horizon, discount, changed), _document=game._document)

@@ -69,6 +69,7 @@ class _Worker:
             env=os.environ | _ONE_THREAD,
         )
         self._process = psutil.Process(self._child.pid)
+        self._sandbox: psutil.Process | None = None  # in which a program last ran
         self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -102,6 +103,10 @@ class _Worker:
             if kind == "so_far":
                 self.so_far = value
                 continue
+            if kind == "sandbox":
+                with suppress(psutil.NoSuchProcess):
+                    self._sandbox = psutil.Process(value)
+                continue
             if kind != "clock":
                 return kind, value
             now = self._usage()
@@ -114,11 +119,21 @@ class _Worker:
                 return "memory", None
 
     def _usage(self) -> tuple[float, float, float]:
-        times = self._process.cpu_times()
-        return times.user + times.system, time.monotonic(), self._process.memory_info().rss / 1e6
+        seconds, size = (
+            sum(self._process.cpu_times()[:4]),
+            self._process.memory_info().rss,
+        )  # and ended children
+        with suppress(psutil.Error):
+            if self._sandbox and self._sandbox.is_running():
+                seconds += sum(self._sandbox.cpu_times()[:2])
+                size += self._sandbox.memory_info().rss
+        return seconds, time.monotonic(), size / 1e6
 
     def close(self) -> int:
         self._child.kill()
+        with suppress(psutil.Error):
+            if self._sandbox:
+                self._sandbox.kill()
         with suppress(OSError):
             assert self._child.stdin
             self._child.stdin.close()

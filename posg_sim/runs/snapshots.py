@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from posg_sim.base.errors import GameError, InputError
 from posg_sim.claims.reading import as_claims, claims_to_data
 from posg_sim.formats.native.writing import json_text
+from posg_sim.formats.reading import game_from_program
 from posg_sim.game.audit.auditing import game_from
 from posg_sim.game.documents import GameDocument, Labels
-from posg_sim.game.model import Game
+from posg_sim.game.model import Game, Source
 from posg_sim.game.retiming import labels_of
 from posg_sim.runs.folder import SCENARIOS
 from posg_sim.runs.journal import Record, read_records, write_records
@@ -25,7 +28,11 @@ def write_scenarios(folder: Path, scenarios: Iterable[Scenario]) -> None:
 
 def needs_second_version(scenario: Scenario) -> bool:
     has_parameters = bool(scenario.reference and scenario.reference.parameters)
-    return has_parameters or any(getattr(scenario, key) for key in _SECOND_VERSION)
+    return (
+        has_parameters
+        or bool(_program_of(scenario))
+        or any(getattr(scenario, key) for key in _SECOND_VERSION)
+    )
 
 
 def read_scenarios(folder: Path) -> dict[str, Scenario]:
@@ -40,6 +47,7 @@ def snapshot_of(scenario: Scenario) -> Record:
         "template": scenario.template,
         "reference": scenario.reference and json.loads(json_text(scenario.reference)),
         "labels": scenario.reference and _typed_names(scenario.reference),
+        **_program_of(scenario),
         "claims": claims_to_data(scenario.claims),
         **{key: value for key in _SECOND_VERSION if (value := getattr(scenario, key))},
     }
@@ -50,6 +58,12 @@ def scenario_from(record: Record) -> Scenario:
         reference = record["reference"] and game_from(
             GameDocument(record["reference"], labels=_labels_from(record["labels"]))
         )
+        if reference and (program := record.get("program")):
+            reference = replace(
+                reference,
+                _source=Source(program, program, "py"),
+                _run_again=partial(game_from_program, program, reference.name),
+            )
         claims = as_claims(record["claims"])
         return Scenario(
             record["id"],
@@ -64,6 +78,12 @@ def scenario_from(record: Record) -> Scenario:
         raise GameError(error.findings, f"{SCENARIOS}, scenario '{record['id']}'") from None
     except (KeyError, TypeError, ValueError):
         raise InputError(f"{SCENARIOS}: the record '{record['id']}' is damaged.") from None
+
+
+def _program_of(scenario: Scenario) -> dict[str, str]:
+    """It is run only for another horizon or other parameters."""
+    source = scenario.reference and scenario.reference._source
+    return {"program": source.game} if source and source.format == "py" else {}
 
 
 def _typed_names(game: Game) -> dict[str, Any]:

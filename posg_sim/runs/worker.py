@@ -1,7 +1,8 @@
 """The process in which limited work runs. It takes pickled calls on standard input, one at a time.
 
 It answers each with messages of (kind, value): "clock" with True or False as the work that counts against
-the limits starts and stops, any "so_far", and at last "value", "refusal", "memory" or "crash".
+the limits starts and stops, any "so_far", "sandbox" with the id of a process that counts too, and at last
+"value", "refusal", "memory" or "crash".
 """
 
 import hashlib
@@ -23,6 +24,7 @@ from typing import Any, BinaryIO
 from filelock import FileLock
 
 from posg_sim.base.errors import InputError
+from posg_sim.formats.programs import sandbox
 
 _LONGEST_WAIT_TO_COMPILE = 120
 
@@ -154,6 +156,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     line = _Line(os.fdopen(os.dup(1), "wb"))
     _lines.append(line)
+    sandbox.watchers.append(lambda pid: line.send("sandbox", pid))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not get among the messages
     calls: queue.SimpleQueue[tuple[bytes, dict[str, str]]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()

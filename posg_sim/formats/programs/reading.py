@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from posg_sim.base import limits
-from posg_sim.base.documents import Document, Place
+from posg_sim.base.documents import Document, Place, as_mapping
 from posg_sim.base.errors import Finding, GameError, Severity, refusal
-from posg_sim.base.numbers import is_infinite
+from posg_sim.base.numbers import is_infinite, parse_number
 from posg_sim.formats.programs import sandbox
 from posg_sim.formats.programs.causes import ENDLESS, cause_of
 from posg_sim.formats.programs.text import definitions, with_parameters, without_random
@@ -47,21 +48,44 @@ class _Program(Explored):
         found = super().finding(place, code, _UNUSED if code == "unused_parameter" else message, severity)
         return _placed(found, self.defined)
 
+    def lines_of(self, place: Place) -> set[int]:
+        return {
+            self.defined[key] for key in ("horizon", "discount") if place == (key,) and key in self.defined
+        }
+
 
 def parse_program(text: str, horizon: float | None, parameters: Mapping[str, float]) -> Document:
     defined = definitions(text)
     held_to = LIMITS | {"STATES": min(STATES, limits.STATES, key=lambda limit: limit.value)}
-    source = without_random(with_parameters(text, parameters))
+    values = _numbers(parameters)
+    source = without_random(with_parameters(text, values))
     with sandbox.opened() as box:
         try:
             most = {name: limit.value for name, limit in held_to.items()}
             box.run(f"{sandbox.our_code()}\nprogram = Program(most)", most=most)
             settings = _data(box.run("program.define(source)", source=source))
+            _check_set(values, as_mapping(settings.get("parameters")))
             steps = _horizon(settings, horizon, defined)
             data = _data(box.run("program.explore(horizon)", horizon=steps))
         except sandbox.Stop as stop:
             raise GameError([_placed(_finding(stop, _progress(box), held_to), defined)]) from None
     return _Program(settings | data, defined=defined)
+
+
+def _numbers(parameters: Mapping[Any, object]) -> dict[str, float]:
+    """The audit reports what is left out."""
+    numbers = {}
+    for name, value in parameters.items():
+        with suppress(ValueError):
+            numbers[str(name)] = parse_number(value)
+    return numbers
+
+
+def _check_set(values: Mapping[str, float], declared: Mapping[str, object]) -> None:
+    for name, value in _numbers(declared).items():
+        if values.get(name, value) != value:
+            message = f"'{name}' cannot be set. Define it once, in `parameters = {{...}}` at the top level."
+            raise GameError([Finding("wrong_type", "error", "parameters", message)])
 
 
 def _horizon(settings: dict[str, Any], given: float | None, defined: Mapping[str, int]) -> float:

@@ -1,8 +1,10 @@
 """The sandboxed interpreter: a process of its own, with no files, clock, chance or functions of ours."""
 
+import os
 import re
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -27,12 +29,16 @@ MEGABYTES = limits.Limit("PROGRAM_MEGABYTES", 1000, "MB")
 NO_RANDOM = "_no_random"
 """An empty module, for programs to import in place of `random`."""
 
+watchers: list[Callable[[int], None]] = []
+"""Each is told the process id of every new sandbox."""
+
+_TURNS = threading.BoundedSemaphore(os.cpu_count() or 1)  # many threads may check replies at once
 _PATIENCE = 20  # wall time, as a multiple of the processor time, for a busy machine
 _SYNTAX_LINE = re.compile(r"(.*) \(<string>, line (\d+)\)", re.DOTALL)
 _LONGEST_MESSAGE = 300
 
 
-@dataclass
+@dataclass(eq=False)
 class Stop(Exception):
     """Why the sandbox gave no answer. `kind` names an exception, or is empty if the process died."""
 
@@ -66,6 +72,7 @@ def opened() -> Iterator[Sandbox]:
     except FileNotFoundError as error:
         raise InputError(f"A program cannot be run: {error}") from None
     with (
+        _TURNS,
         pool,
         pool.checkout(
             limits={"max_feed_duration_secs": seconds, "max_memory": max(MEGABYTES.value, 1) * 10**6},
@@ -73,6 +80,9 @@ def opened() -> Iterator[Sandbox]:
             external_modules={NO_RANDOM: ExternalModule({})},
         ) as session,
     ):
+        if pid := session.worker_pid:
+            for watcher in watchers:
+                watcher(pid)
         yield Sandbox(session)
 
 

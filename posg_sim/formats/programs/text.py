@@ -32,9 +32,7 @@ def with_parameters(text: str, values: Mapping[str, float]) -> str:
     if not values or not (first := definitions(text).get("parameters")):
         return text
     lines = text.split("\n")
-    given = {
-        name: int(value) if float(value).is_integer() else float(value) for name, value in values.items()
-    }
+    given = {name: int(value) if value.is_integer() else value for name, value in values.items()}
     with suppress(tokenize.TokenError, SyntaxError):  # the sandbox reports it
         row, column = 1, 0
         for token in tokenize.generate_tokens(io.StringIO("\n".join(lines[first - 1 :])).readline):
