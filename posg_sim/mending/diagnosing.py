@@ -17,7 +17,8 @@ from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import mend_by_openings, mend_by_play, mend_by_tables
 from posg_sim.mending.task import MOST_MISTAKES, WORK, Mend, Task
-from posg_sim.mending.trees.mending import efg_of, mend_tree
+from posg_sim.mending.trees.aligning import Draws
+from posg_sim.mending.trees.mending import efg_of, has_its_shape, mend_tree
 from posg_solvers.budget import Budget, GaveUp
 
 _RECUT: set[Kind] = {"actions", "transition", "probability"}  # what another cut of chance can look like
@@ -91,11 +92,7 @@ def diagnose(
         return mend if mend and 0 < len(mend.mistakes) <= MOST_MISTAKES else None
 
     if text := efg_of(candidate):
-        is_large = len(candidate.states) > _FEW_NODES and not share_names(candidate, reference)
-        mends = {is_large: (first := attempt(partial(mend_tree, text=text, any_cut=is_large)))}
-        if not first or _is_doubtful(first) or reference.parameters:
-            mends[not is_large] = attempt(partial(mend_tree, text=text, any_cut=not is_large))
-        mend = _likelier(mends.get(False), mends.get(True))
+        mend = _of_tree(task, lambda draws: attempt(partial(mend_tree, text=text, draws=draws)))
     elif is_long(candidate, reference):
         mend = attempt(mend_by_tables)
         if not mend or len(mend.mistakes) > 1:
@@ -110,6 +107,24 @@ def diagnose(
         tuple(certain_differences(task)) if right is False and not is_long(candidate, reference) else ()
     )
     return Diagnosis(right, False, mistakes, notes=tuple(dict.fromkeys(notes)))
+
+
+def _of_tree(task: Task, attempt: Callable[[Draws], Mend | None]) -> Mend | None:
+    ours, theirs = task.candidate, task.reference
+    ways: list[Draws] = ["by_label", "never", "by_chance"]
+    if len(ours.states) > _FEW_NODES and not share_names(ours, theirs):
+        ways = ["never", "by_chance", "by_label"]
+    mends: dict[Draws, Mend | None] = {}
+    best = None
+    for draws in ways:
+        if draws == "by_chance" and has_its_shape(task):
+            continue  # like "never", it would only fit the numbers
+        mends[draws] = attempt(draws)
+        recut = min(filter(None, map(mends.get, ("never", "by_chance"))), key=_doubt, default=None)
+        best = _likelier(mends.get("by_label"), recut)
+        if best and not _is_doubtful(best) and (len(mends) > 1 or not theirs.parameters):
+            break
+    return best
 
 
 def _kinds(mend: Mend) -> set[Kind]:

@@ -375,13 +375,30 @@ def patched_text(text, patch):
 
 
 def grade(diagnosis, case, with_lines=True):
-    """`found`; `other`, a proved mend as short that blames something else; `longer`; or `unproved`."""
+    """`found`, `tied`, `blames` or `unproved`.
+
+    A `tied` mend is elsewhere or of another kind, but has no more mistakes and names no more lines than the
+    true one. Both give the reference, so nothing but a guess could tell them apart. Any other mend `blames`
+    something that is right, and so does an unproved difference that names only lines that are not at fault.
+    """
+    at_fault = set().union(*(lines for _, lines in case.faults))
     if not diagnosis.proved:
-        return "unproved"
-    if len(diagnosis.mistakes) > len(case.faults):
-        return "longer"
-    hits = (
+        return (
+            "blames"
+            if any(m.lines and not at_fault & set(m.lines) for m in diagnosis.mistakes)
+            else "unproved"
+        )
+    hits = [
         any(m.kind in kinds and (not with_lines or lines & set(m.lines)) for kinds, lines in case.faults)
         for m in diagnosis.mistakes
-    )
-    return "found" if all(hits) else "other"
+    ]
+    # In a tree, a mistake of knowledge names the nodes on both sides of the distinction.
+    named = {
+        line
+        for m, hit in zip(diagnosis.mistakes, hits, strict=True)
+        if not (hit and m.kind in KNOWLEDGE and case.source.endswith(".efg"))
+        for line in m.lines
+    }
+    if len(diagnosis.mistakes) > len(case.faults) or len(named) > len(at_fault):
+        return "blames"
+    return "found" if all(hits) else "tied"

@@ -20,6 +20,9 @@ from posg_sim.mending.payoff_mistakes import preference_text
 from posg_sim.mending.payoff_targets import nearest, units
 from posg_sim.mending.task import Task
 
+LEAST_COST = 0.9
+"""Of a fit that changes one number or distribution, from one that the reference lacks to one that it has."""
+
 _NEWTON_STEPS = 12
 _MATCHINGS_FITTED = 3
 _FITS_PROVED = 3
@@ -36,6 +39,7 @@ class Written:
     unwritten: set[int] = field(default_factory=set)
     free: set[int] = field(default_factory=set)  # rewards that a mend has made, which blame nobody
     familiar: Sequence[Sequence[float]] = ()  # what the reference pays, if its own rewards do not show it
+    familiar_draws: Sequence[Sequence[float]] = ()  # the reference's distributions
     distributions: list[Sequence[float]] = field(default_factory=list)
     draws: list[tuple[int, int, int]] = field(default_factory=list)  # outcome, distribution, its entry
 
@@ -98,6 +102,8 @@ class _Fitter:
         self._draws = (self._passing @ drawn).tocsc()
         familiar = np.array(written.familiar or outcomes_and_start(task.reference.tables).reward)
         self._their_rewards = list(map(set, familiar.T.round(9).tolist()))
+        self._their_vectors = set(map(_unordered, np.unique(familiar, axis=0).tolist()))
+        self._their_draws = set(map(_unordered, written.familiar_draws))
 
     def fits(self, matching: Matching) -> Iterator[Fit]:
         chance, returns = self.theirs.chance[matching.terminals], self.theirs.returns[matching.terminals]
@@ -110,12 +116,12 @@ class _Fitter:
 
         def fit(changed: dict[int, list[float]], weight: Floats) -> Iterator[Fit]:
             if (found := self._repaid(weight, wanted, paid)) is not None:
-                cost = found[2] + sum(1 + 0.2 * any(map(_is_awkward, own)) for own in changed.values())
+                cost = found[2] + sum(self._doubt_of_draw(*each) for each in changed.items())
                 yield Fit(changed, found[0], found[1], None, cost)
 
         if not unlikely.any():
             yield from (plain := list(fit({}, self._weight)))
-            if not unpaid.any() or (plain and plain[0].cost < 1):
+            if not unpaid.any() or (plain and plain[0].cost <= LEAST_COST + 1e-6):
                 return
             if discount := self._discount(wanted):
                 yield Fit({}, {}, {}, discount, 0.95)
@@ -131,6 +137,13 @@ class _Fitter:
                 yield from fit(*each)
             if solved:
                 return
+
+    def _doubt_of_draw(self, distribution: int, new: list[float]) -> float:
+        """An outcome with no chance is more likely one that leads to the wrong place."""
+        if _unordered(new) in self._their_draws:
+            old = self._chances[slice(*self._first[distribution : distribution + 2])]
+            return LEAST_COST + 0.05 * (_unordered(old.tolist()) in self._their_draws)
+        return 1.05 + 0.2 * any(map(_is_awkward, new)) + 0.2 * (min(new) < 1e-9)
 
     def _views(
         self, wanted: dict[int, Floats], chances_differ: bool
@@ -259,12 +272,18 @@ class _Fitter:
                 """Of rewards that do as well, replace a number that the reference lacks by one it has."""
                 if own[column] in written.free:
                     return 0.01
-                old = self._outcomes.reward.item(written.rewards[own[column]][1][0], agent)
+                vector = self._outcomes.reward[written.rewards[own[column]][1][0]].tolist()
+                old = vector[agent]
                 known = [round(each, 9) in self._their_rewards[agents[agent]] for each in (old, old + amount)]
                 hints = known[0], not known[1], _is_awkward(old + amount), not old
-                return 0.9 + 0.06 * sum(hints) + 0.3 * (own[column] in written.unwritten)
+                vectors = vector, [*vector[:agent], old + amount, *vector[agent + 1 :]]
+                was, will_be = (_unordered(each) in self._their_vectors for each in vectors)
+                unwritten = own[column] in written.unwritten
+                return LEAST_COST + 0.05 * sum(hints) + 0.02 * (was + (not will_be)) + 0.3 * unwritten
 
-            if (found := reward_changes(effects[:, own], returns[:, agent], theirs, doubt, task)) is None:
+            made_up = np.array([n in written.free for n in own], np.bool_)
+            found = reward_changes(effects[:, own], made_up, returns[:, agent], theirs, doubt, task)
+            if found is None:
                 return None
             for column, amount in found.items():
                 changes[own[column]] = amount
@@ -278,6 +297,10 @@ class _Fitter:
 
 def _ones(rows: Indices, columns: Indices, *shape: int) -> csr_array:
     return csr_array((np.ones(len(rows)), (rows, columns)), shape)
+
+
+def _unordered(numbers: Sequence[float]) -> tuple[float, ...]:
+    return tuple(sorted(round(number, 9) for number in numbers))
 
 
 def _is_awkward(number: float) -> bool:

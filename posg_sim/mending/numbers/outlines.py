@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from posg_sim.base.arrays import Floats, Hashes, Indices, grouped, hash_sums, hashed
+from posg_sim.base.names import plain_name
 from posg_sim.extensive.form import ExtensiveForm, extensive_form, once_per_form
 from posg_sim.extensive.wording import agent_word, joined
 from posg_sim.game.model import Game
@@ -59,6 +60,16 @@ class Outline:
                 features.update(zip(depth, width, following.tolist(), strict=True))
                 features.update(zip(depth, width, following.tolist(), ends.tolist(), strict=True))
         return features
+
+    @cached_property
+    def _cues(self) -> Counter[tuple[str, ...]]:
+        return Counter(
+            tuple(map(plain_name, cue)) for own in self.game.infosets for cue in own.infoset_labels
+        )
+
+    def strangeness(self, other: "Outline") -> int:
+        """How many information sets follow other observations than the other game's do, by name."""
+        return (self._cues - other._cues).total()
 
     def distance(self, other: "Outline") -> float:
         """0 for games of the same shape."""

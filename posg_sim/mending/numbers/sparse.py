@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from posg_sim.base.arrays import Floats
+from posg_sim.base.arrays import Flags, Floats
 from posg_sim.base.tolerance import same, without_noise
 from posg_sim.mending.payoff_targets import nearest, units
 from posg_sim.mending.task import Task
@@ -15,7 +15,12 @@ _NOISE = 1e4  # how much more floating-point error a fit has than a sum
 
 
 def reward_changes(
-    effects: Floats, ours: Floats, theirs: Floats, doubt: Callable[[int, float], float], task: Task
+    effects: Floats,
+    made_up: Flags,
+    ours: Floats,
+    theirs: Floats,
+    doubt: Callable[[int, float], float],
+    task: Task,
 ) -> dict[int, float] | None:
     """`effects` is (terminals, rewards). `doubt` is the cost, near 1, of changing a reward by an amount."""
     if not (wanted := nearest(ours, theirs, task) - ours).any():
@@ -33,7 +38,9 @@ def reward_changes(
     agreeing = same(ours, theirs, task.tolerance)
     best, least = None, float(_MOST_CHANGES)
     for gap, free, cost in views:
-        if cost >= least or not (found := _pursuit(effects, gap, free, terms, doubt, least - cost, task)):
+        if cost >= least or not (
+            found := _pursuit(effects, made_up, gap, free, terms, doubt, least - cost, task)
+        ):
             continue
         changes, coefficients = found
         if len(coefficients) == 2 and -coefficients[1] * np.ptp(theirs) <= 1e-6 * np.ptp(ours):
@@ -47,6 +54,7 @@ def reward_changes(
 
 def _pursuit(
     effects: Floats,
+    made_up: Flags,
     gap: Floats,
     free: Floats,
     terms: Floats,
@@ -64,8 +72,10 @@ def _pursuit(
         usable = norms > 1e-12 * size
         amounts = np.where(usable, left @ rest, 0) / np.where(usable, norms, 1)
         gains = amounts**2 * norms
-        if len(chosen) > most + 1 or not gains.max(initial=0) > 1e-18 * (left @ left):
+        if (~made_up[chosen]).sum() > most + 1 or not gains.max(initial=0) > 1e-18 * (left @ left):
             return None
+        if (gains * made_up).max() > 1e-18 * (left @ left):  # these blame nobody, so they come first
+            gains *= made_up
         tied = np.flatnonzero(gains >= gains.max() * (1 - 1e-9)).tolist()
         chosen.append(pick := min(tied, key=lambda reward: doubt(reward, amounts.item(reward))))
         unit = rest[:, pick] / np.sqrt(norms[pick])

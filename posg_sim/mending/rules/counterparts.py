@@ -25,6 +25,11 @@ class Entry(NamedTuple):
     observe: dict[str, dict[str, float]]
     reward: dict[str, float]
 
+    def followed_by(self, later: "Entry") -> "Entry":
+        """Both in one step."""
+        reward = {a: self.reward.get(a, 0) + later.reward.get(a, 0) for a in self.reward | later.reward}
+        return Entry(self.p * later.p, later.next, self.observe | later.observe, reward)
+
     def data(self, is_start: bool = False) -> dict[str, Any]:
         observe = {agent: seen if len(seen) > 1 else next(iter(seen)) for agent, seen in self.observe.items()}
         parts = {"p": self.p, "state" if is_start else "next": self.next, "observe": observe}

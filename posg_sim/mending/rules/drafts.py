@@ -40,6 +40,7 @@ class Edit:
     places: Sequence[Place] | None = None
     loose: Sequence[Place | str] = ()  # distributions, agents or observations that it makes up, to be fitted
     cause: Hashable = None  # edits that share one mend a single mistake
+    doubt: float = 0  # beside 1 for a mistake: how much likelier another edit that does as well would be
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Draft:
     blamed: tuple[tuple[Hashable, Mistake], ...] = ()  # with their causes
     loose: frozenset[Place | str] = field(default_factory=frozenset)
     edits: int = 0
+    doubt: float = 0
 
     @cached_property
     def sources(self) -> SourceMap:
@@ -72,7 +74,8 @@ class Draft:
         except GameError:
             return None
         blamed = (*self.blamed, (edit.cause, own)) if (own := self._blamed(edit)) else self.blamed
-        return Draft(data, game, self.document, blamed, self.loose.union(edit.loose), self.edits + 1)
+        loose = self.loose.union(edit.loose)
+        return Draft(data, game, self.document, blamed, loose, self.edits + 1, self.doubt + edit.doubt)
 
     def _blamed(self, edit: Edit) -> Mistake | None:
         """An edit of what an earlier one made up is a part of that."""

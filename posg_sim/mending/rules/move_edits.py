@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, product
 
 import numpy as np
@@ -83,7 +84,14 @@ def move_edits(draft: Draft, suspicion: Suspicion, task: Task) -> Iterator[tuple
         labels = [label for action, label in enumerate(tables.actions[agent]) if action not in used]
         if other is not None and (new := _missing_action(draft, agent, other, task)):
             labels.append(new)
-        places = [*groups.values(), *[sorted(chain(*groups.values()))] * (len(groups) > 1)]
+        # What is missing may be the only way to the states in which it is also missing.
+        unreached = [
+            state
+            for state, own in enumerate(tables.states)
+            if state not in doubts and not tables.terminal[state] and name in movers_of(draft, own)
+        ]
+        everywhere = [*sorted(chain(*groups.values())), *unreached]
+        places = [*groups.values(), *[everywhere] * (len(groups) > 1 or bool(groups and unreached))]
         for label, among in product(labels[:_MOST_TRIED], places[-_MOST_TRIED:]):
             for n, edit in enumerate(_with_action(draft, agent, label, among)):
                 yield 2 * max(narrower, 0.6) / (1 + n), edit
@@ -179,14 +187,14 @@ def _with_action(draft: Draft, agent: int, action: str, states: Sequence[int]) -
             changes.append((("moves", state), movers))
     what = "have one more action" if action.startswith(_UNNAMED) else f"also be able to choose `{action}`"
     text = f"in state {listed(names[:3], ' or ')}{' and others' * (len(names) > 3)}, `{name}` should {what}."
-    if not is_new:
-        yield Edit("actions", [name], text, changes, places)
+    edit = Edit("actions", [name], text, changes, places, cause=(name, None, action))
+    yield edit
     for like in range(min(len(tables.legal(states[0], agent)), 3 if is_new else 1)):
-        likes = {state: (legal := tables.legal(state, agent))[like % len(legal)] for state in states}
-        rows = [row for state in states for row, joint in tables.rows(state) if joint[agent] == likes[state]]
+        likes = {state: legal[like % len(legal)] for state in states if (legal := tables.legal(state, agent))}
+        rows = [row for state in likes for row, joint in tables.rows(state) if joint[agent] == likes[state]]
         copies = []
         for row in rows:
             rule = draft.rule(draft.sources.rule_of(row))
             copy = changed(rule_for_row(draft, row, rule), [(("actions", name), action)])
             copies.append(RuleData(copy, rule.origin, is_new=True))
-        yield Edit("actions", [name], text, [*changes, (("rules",), copies + draft.rules)], places)
+        yield replace(edit, changes=[*changes, (("rules",), copies + draft.rules)])

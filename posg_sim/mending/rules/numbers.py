@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from posg_envs.tables import NOTHING
 from posg_sim.base.arrays import Floats
 from posg_sim.base.documents import Place
 from posg_sim.extensive.wording import by_name, listed, number
-from posg_sim.game.schema import Start
-from posg_sim.mending.numbers.fitting import Fit, Written, fits, simplest, without_free_numbers
+from posg_sim.game.schema import GameSpec, Outcome, Start
+from posg_sim.mending.numbers.fitting import LEAST_COST, Fit, Written, fits, simplest, without_free_numbers
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes
 from posg_sim.mending.records import Mistake
 from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed, when_text
@@ -21,13 +22,21 @@ from posg_sim.mending.task import Task, by_cause, chances_text, mistake
 def refitted(draft: Draft, task: Task) -> Iterator[Draft]:
     """Drafts whose numbers may be right, from the likeliest."""
     numbers = _Numbers(draft)
+    numbers.written.familiar_draws = list(_distributions(task.reference.spec))
 
     def works(fit: Fit) -> bool:
         return (found := numbers.edited(fit, task)) is not None and task.accepts(found.game)
 
     for fit in fits(numbers.written, task):
         if found := numbers.edited(without_free_numbers(fit, numbers.written, works, task), task):
-            yield found
+            yield replace(found, doubt=found.doubt + (fit.cost - LEAST_COST) * (LEAST_COST < fit.cost < 1.5))
+
+
+def _distributions(spec: GameSpec) -> Iterator[list[float]]:
+    lists: list[Sequence[Start | Outcome]] = [spec.start, *(rule.outcomes for rule in spec.rules)]
+    yield from ([entry.p for entry in entries] for entries in lists if len(entries) > 1)
+    for part in chain(spec.rules, *lists):
+        yield from (list(seen.values()) for seen in part.observe.values() if len(seen) > 1)
 
 
 def discount_edit(draft: Draft, discount: float) -> Edit:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 
 from posg_sim.base.documents import Place
@@ -9,6 +10,7 @@ from posg_sim.base.names import unique_names
 from posg_sim.extensive.wording import listed
 from posg_sim.game.schema import Outcome, Start
 from posg_sim.mending.records import Kind
+from posg_sim.mending.rules.counterparts import entries_of
 from posg_sim.mending.rules.drafts import Change, Draft, Edit
 from posg_sim.mending.rules.key_edits import effects_of
 from posg_sim.mending.rules.suspicion import Suspicion
@@ -16,6 +18,7 @@ from posg_sim.mending.rules.suspicion import Suspicion
 _PLACES_TRIED = 40
 _MOST_MERGES = 30
 _WIDEST_NOISE = 8
+_SWEEPING = 0.2  # the doubt of an edit that blames many places, or throws an outcome away
 
 
 def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterator[tuple[float, Edit]]:
@@ -28,6 +31,8 @@ def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterat
         sites["entry", entry].append(outcome)
         for agent in tables.agents:
             sites["observe", sources.effect(entry, "observe", agent)].append(outcome)
+    observed = [_observed(draft, agent).values() for agent in tables.agents]
+    noisy = [2 * sum(len(seen) > 1 for seen in own) > len(own) for own in observed]
     doubts = {site: suspicion.of(outcomes) for site, outcomes in sites.items()}
     for what, place in sorted(sites, key=lambda site: -doubts[site])[: _PLACES_TRIED * len(tables.agents)]:
         entry = sources.entry(sites[what, place][0])[0]
@@ -36,7 +41,8 @@ def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterat
         elif what == "entry":
             edits = _without_entry(draft, place)
         else:
-            edits = _other_observation(draft, place, entry, grew[tables.agents.index(str(place[-1]))])
+            index = tables.agents.index(str(place[-1]))
+            edits = _other_observation(draft, place, entry, grew[index], noisy[index])
         yield from ((weight * doubts[what, place], edit) for weight, edit in edits)
     for state, name in enumerate(tables.states):
         arrivals = (tables.outcomes.state == state).nonzero()[0].tolist()
@@ -47,9 +53,11 @@ def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterat
             )
     for name, sign in zip(tables.agents, grew, strict=True):
         if sign > 0:
-            yield from _hidden(draft, name)
+            yield from ((weight, replace(edit, doubt=_SWEEPING)) for weight, edit in _hidden(draft, name))
         if sign < 0:
-            yield from _shown(draft, name)
+            yield from ((weight, replace(edit, doubt=_SWEEPING)) for weight, edit in _shown(draft, name))
+    if knowing := [name for name, sign in zip(tables.agents, grew, strict=True) if sign > 0]:
+        yield from _without_pauses(draft, knowing)
 
 
 def terminal_edit(draft: Draft, state: str) -> Edit:
@@ -97,7 +105,38 @@ def _without_entry(draft: Draft, place: Place) -> Iterator[tuple[float, Edit]]:
     if len(entries) > 1 and (rest := sum(entry.p for entry in entries) - entries[int(place[-1])].p) > 0:
         changes: list[Change] = [((*place[:-1], n, "p"), entry.p / rest) for n, entry in enumerate(entries)]
         text = f"{draft.when(place)}: this should have no chance of happening."
-        yield 0.6, Edit("probability", [], text, [*changes, (place, None)], [(*place, "p")], [place[:-1]])
+        changes.append((place, None))
+        yield 0.6, Edit("probability", [], text, changes, [(*place, "p")], [place[:-1]], doubt=_SWEEPING)
+
+
+def _without_pauses(draft: Draft, agents: list[str]) -> Iterator[tuple[float, Edit]]:
+    """Agents count steps, so an idle one that comes only in some plays gives those away."""
+    tables, sources = draft.game.tables, draft.sources
+    arrivals: defaultdict[int, dict[int, int]] = defaultdict(dict)  # a row of each rule
+    for outcome, state in enumerate(tables.outcomes.state.tolist()):
+        if tables.first_row[state + 1] - tables.first_row[state] == 1 and not tables.terminal[state]:
+            row = tables.outcome_row.item(outcome)
+            arrivals[state][sources.rule_of(row)] = row
+    for state, rows in islice(arrivals.items(), _PLACES_TRIED):
+        name, then = tables.states[state], entries_of(draft.game, sources, tables.first_row.item(state))
+        changes: list[Change] = []
+        for rule, row in rows.items():
+            entries = [
+                each
+                for entry in entries_of(draft.game, sources, row)
+                for each in (map(entry.followed_by, then) if entry.next == name else [entry])
+            ]
+            changes.append((("rules", rule, "outcomes"), [entry.data() for entry in entries]))
+            changes += [(("rules", rule, key), None) for key in ("next", "observe", "reward")]
+        text = (
+            f"only some plays spend a step in state `{name}`, where nobody chooses. "
+            f"The delay gives them away to {listed(agents, ' and ')}, and there should be none."
+        )
+        places = [
+            draft.part(sources.effect(sources.entry(outcome)[0], "next"))
+            for outcome in (tables.outcomes.state == state).nonzero()[0].tolist()
+        ]
+        yield 0.9, Edit("knows_too_much", agents, text, changes, places, cause="pause", doubt=_SWEEPING)
 
 
 def observation_edit(draft: Draft, place: Place, old: list[str], new: dict[str, float], kind: Kind) -> Edit:
@@ -114,7 +153,10 @@ def observation_edit(draft: Draft, place: Place, old: list[str], new: dict[str, 
     )
 
 
-def _other_observation(draft: Draft, place: Place, entry: Place, grew: int) -> Iterator[tuple[float, Edit]]:
+def _other_observation(
+    draft: Draft, place: Place, entry: Place, grew: int, is_noisy: bool
+) -> Iterator[tuple[float, Edit]]:
+    """`is_noisy` says that most of the agent's observations are drawn."""
     agent = str(place[-1])
     declared, old = draft.game.spec.agents[agent].observations, list(draft.sources.observed(entry, agent))
     index = draft.game.agents.index(agent)
@@ -140,7 +182,8 @@ def _other_observation(draft: Draft, place: Place, entry: Place, grew: int) -> I
             yield 0.4 * weight, observation_edit(draft, place, old, {old[0]: 0.75, name: 0.25}, "probability")
     if len(old) < 2 <= len(declared) <= _WIDEST_NOISE:
         noise = dict.fromkeys(declared, 1 / len(declared))
-        yield 0.7 * weight, observation_edit(draft, place, old, noise, "probability" if old else kind)
+        share = 1.6 if is_noisy and not old else 0.7
+        yield share * weight, observation_edit(draft, place, old, noise, "probability" if old else kind)
     if grew < 0:
         fresh = unique_names([*declared, "signal"], "signal")[-1]
         yield 0.8 * weight, observation_edit(draft, place, old, {fresh: 1}, kind)

@@ -21,9 +21,11 @@ from posg_solvers.budget import GaveUp
 
 _EDITS_AT_A_TIME = 25
 _EDITS_OF_A_DRAFT = 300
-_TRIALS_AFTER_A_MEND = 30  # of one mistake; a longer one gets more
+_TRIALS_AFTER_A_MEND = 50  # of one mistake; a longer one gets more
 _EDITS_BEFORE_SEES = 40
 _MOST_EDITS = 6
+_DOUBTFUL = 0.15
+_KNOWLEDGE = ("knows_too_much", "knows_too_little")
 _DETOUR = 4  # how much longer a first edit waits if it brought the shape no nearer
 
 
@@ -40,23 +42,60 @@ class Search:
         """A draft that the task has accepted. Raises `GaveUp` if the budget runs out before there is one."""
         try:
             self._consider(first, np.inf)
-            while self._queue and self._trials < self._last_trial:
-                priority, _, draft, distance, edits = heappop(self._queue)
-                batch = list(islice(edits, _EDITS_AT_A_TIME)) if self._may_beat(draft.edits + 1) else []
-                for edit in batch:
-                    self._trials += 1
-                    if self._may_beat(draft.edits + 1) and (edited := draft.edited(edit, self._task)):
-                        with suppress(LimitError):
-                            self._consider(edited, distance)
-                if batch:
-                    heappush(self._queue, (1.15 * priority + 0.5, next(self._order), draft, distance, edits))
+            _, _, _, distance, singles = self._queue.pop() if self._queue else (0, 0, 0, 0, iter(()))
+            # Single edits get every other turn, and all are tried before a longer mend is believed.
+            while True:
+                is_short = self._best is not None and len(self._best.mistakes) == 1
+                went_on = self._trials < self._last_trial or not is_short
+                went_on = went_on and self._try(first, distance, singles)
+                if self._queue and self._trials < self._last_trial:
+                    priority, _, draft, before, edits = heappop(self._queue)
+                    if self._try(draft, before, edits):
+                        heappush(
+                            self._queue, (1.15 * priority + 0.5, next(self._order), draft, before, edits)
+                        )
+                elif not went_on:
+                    break
         except GaveUp:
             if self._best is None:
                 raise
         return self._best
 
+    def _try(self, draft: Draft, distance: float, edits: Iterator[Edit]) -> bool:
+        """The next few edits. False if there are none."""
+        batch = list(islice(edits, _EDITS_AT_A_TIME)) if self._may_beat(draft.edits + 1) else []
+        for edit in batch:
+            if self._is_rival(draft, edit) and (edited := draft.edited(edit, self._task)):
+                self._trials += 1
+                with suppress(LimitError):
+                    self._consider(edited, distance)
+        return bool(batch)
+
     def _may_beat(self, edits: int) -> bool:
-        return edits <= (min(self._best.edits - 1, len(self._best.mistakes)) if self._best else _MOST_EDITS)
+        if not (best := self._best):
+            return edits <= _MOST_EDITS
+        return edits <= min(best.edits - 1, len(best.mistakes)) or (edits == 1 and self._is_doubtful(best))
+
+    def _is_rival(self, draft: Draft, edit: Edit) -> bool:
+        """Where one edit has mended an agent's knowledge, only another such edit can do better."""
+        found = self._best.mistakes[0] if self._best and self._best.edits == 1 else None
+        if found and found.kind in _KNOWLEDGE:
+            return (
+                edit.kind in _KNOWLEDGE
+                and tuple(edit.agents) == found.agents
+                and self._may_beat(draft.edits + 1)
+            )
+        return self._may_beat(draft.edits + 1)
+
+    def _is_doubtful(self, draft: Draft) -> bool:
+        if draft.doubt > _DOUBTFUL:
+            return True
+        return draft.mistakes[0].kind in _KNOWLEDGE and self._cost(draft)[1] > 0
+
+    def _cost(self, draft: Draft) -> tuple[float, int]:
+        """Of mends that are as short, the best brings in the reference's own observations."""
+        strangeness = outline_of(draft.game).strangeness(self._theirs)
+        return round(len(draft.mistakes) + draft.edits / 4 + draft.doubt, 6), strangeness
 
     def _consider(self, draft: Draft, before: float) -> None:
         if not unrolls_cheaply(draft.game.tables):
@@ -79,13 +118,16 @@ class Search:
 
     def _fit(self, draft: Draft) -> None:
         for fitted in refitted(draft, self._task):
-            if (not self._best or _cost(fitted) < _cost(self._best)) and self._task.accepts(fitted.game):
+            if self._is_better(fitted) and self._task.accepts(fitted.game):
                 return self._found(fitted)
 
     def _found(self, draft: Draft) -> None:
-        if not self._best or _cost(draft) < _cost(self._best):
+        if self._is_better(draft):
             self._best = draft
             self._last_trial = self._trials + _TRIALS_AFTER_A_MEND * min(len(draft.mistakes) ** 2, 6)
+
+    def _is_better(self, draft: Draft) -> bool:
+        return bool(draft.mistakes) and (not self._best or self._cost(draft) < self._cost(self._best))
 
     def _edits(self, draft: Draft, distance: float) -> Iterator[Edit]:
         """Keys come before single rules."""
@@ -113,7 +155,3 @@ class Search:
         task.budget.spend(70 * len(edits))
         ranked = [edit for _, edit in sorted(edits, key=lambda each: -each[0])[:_EDITS_OF_A_DRAFT]]
         yield from (*ranked[:_EDITS_BEFORE_SEES], *late, *ranked[_EDITS_BEFORE_SEES:])
-
-
-def _cost(draft: Draft) -> tuple[float, int]:
-    return len(draft.mistakes) + draft.edits / 4, draft.edits

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -15,7 +15,8 @@ from posg_sim.base.tolerance import same
 from posg_sim.formats.trees.nodes import CHANCE, InformationSet
 from posg_sim.mending.labels import paired_labels
 from posg_sim.mending.task import Task
-from posg_sim.mending.trees.limbs import Limb, hoisted, situations
+from posg_sim.mending.trees.limbs import Branch, Limb, fork, hoisted, situations
+from posg_sim.mending.trees.packing import packed
 
 # Costs, beside 1 for a leaf with wrong payoffs.
 _RESHAPING = 3.0
@@ -24,8 +25,15 @@ _OTHER_CHANCE = 0.6
 _OTHER_SET = 0.4
 _OTHER_LABEL = 0.05
 _OUT_OF_ORDER = 1e-4  # only breaks ties
+_NEVER = 1e9
 
 _PASSES = 4
+
+Draws: TypeAlias = Literal["by_label", "by_chance", "never"]
+"""How draws are paired: all their branches; only those of equal chance, whatever their labels; or none.
+
+After a branch that is not paired, our choice may stand for any that their chance can lead to.
+"""
 
 
 @dataclass(frozen=True)
@@ -52,10 +60,8 @@ class Plan:
 
 
 class Aligner:
-    """With `any_cut`, draws are not paired: our choice may stand for any that their chance can lead to."""
-
-    def __init__(self, ours: Limb, theirs: Limb, agents: dict[int, int], task: Task, any_cut: bool) -> None:
-        self._any_cut, self._situations = any_cut, cache(situations)
+    def __init__(self, ours: Limb, theirs: Limb, agents: dict[int, int], task: Task, draws: Draws) -> None:
+        self._draws, self._any_cut, self._situations = draws, draws != "by_label", cache(situations)
         self._roots, self._agents, self._task = (ours, theirs), agents | {CHANCE: CHANCE}, task
         self._paid = list(agents.items()) if task.payoffs != "ignored" else []
         self._ranks = _ranks(ours), _ranks(theirs)
@@ -101,11 +107,11 @@ class Aligner:
         if ours.player is None and theirs.player is None:
             return [Plan("leaf", self._payoff_cost(ours, theirs), ours, theirs)]
         if self._any_cut and ours.player == CHANCE:
-            spread = tuple((n, 0, self._plan(way.limb, theirs)) for n, way in enumerate(ours.branches))
+            plans = self._spread(ours, theirs)
+            spread = tuple((n, 0, plan) for n, plan in enumerate(plans))
             return [Plan("spread", sum(plan.cost for _, _, plan in spread), ours, theirs, spread)]
         if self._any_cut and theirs.player == CHANCE:
-            mover = None if ours.player is None else self._agents.get(ours.player)
-            return [self._plan(ours, each) for each in self._situations(theirs, mover)]
+            return [self._plan(ours, each) for each in self._following(theirs, ours)]
         if ours.mean and theirs.mean and self._means_suffice(ours, theirs):
             means = ((ours.mean[one], theirs.mean[other]) for one, other in self._paid)
             if all(same(*pair, self._task.tolerance, 1) for pair in means):
@@ -139,6 +145,52 @@ class Aligner:
             cost = _RESHAPING + _size(theirs) - _size(limb) + below.cost
             options.append(Plan("insert", cost, ours, theirs, ((0, index, below),)))
         return options
+
+    def _following(self, draw: Limb, ours: Limb) -> dict[Limb, float]:
+        return self._situations(draw, None if ours.player is None else self._agents.get(ours.player))
+
+    def _spread(self, ours: Limb, theirs: Limb) -> list[Plan]:
+        """A plan for each branch of our draw."""
+        plans = {n: self._plan(way.limb, theirs) for n, way in enumerate(ours.branches)}
+        if theirs.player != CHANCE or not theirs.choice:
+            return list(plans.values())
+        pairs = self._of_equal_chance(ours, theirs, plans) if self._draws == "by_chance" else {}
+        plans |= {n: self._plan(ours.branches[n].limb, theirs.branches[m].limb) for n, m in pairs.items()}
+        left = [n for n in plans if n not in pairs]
+        if left and (right := [way for m, way in enumerate(theirs.branches) if m not in pairs.values()]):
+            rest = Limb(*fork(theirs.choice, right)) if pairs else theirs
+            ways = [ours.branches[n] for n in left]
+            balanced = self._balanced(ways, rest) if len(right) > 1 else None
+            plans |= zip(left, balanced or [self._plan(way.limb, rest) for way in ways], strict=True)
+        return list(plans.values())
+
+    def _of_equal_chance(self, ours: Limb, theirs: Limb, loose: dict[int, Plan]) -> dict[int, int]:
+        """All branches if they pair off, and else those that gain nothing by the `loose` plans."""
+        one, other = (np.array([way.chance for way in own.branches]) for own in (ours, theirs))
+        extra = np.full((len(one), len(other)), _NEVER)
+        for n, m in np.argwhere(same(one[:, None], other, self._task.tolerance)).tolist():
+            cost = self._plan(ours.branches[n].limb, theirs.branches[m].limb).cost
+            extra[n, m] = cost - loose[n].cost + _OUT_OF_ORDER * (n != m)
+        rows, columns = linear_sum_assignment(extra)
+        most = _NEVER if len(one) == len(other) and (extra[rows, columns] < _NEVER).all() else _OTHER_SET
+        return {n: m for n, m in zip(rows.tolist(), columns.tolist(), strict=True) if extra[n, m] < most}
+
+    def _balanced(self, ways: list[Branch], theirs: Limb) -> list[Plan] | None:
+        """The cheapest plans for our branches that give nothing more than its chance in their draw."""
+        room: dict[InformationSet | None, float] = {}  # by their set, and None for the end of play
+        options = []
+        for way in ways:
+            cheapest: dict[InformationSet | None, Plan] = {}
+            chances: defaultdict[InformationSet | None, float] = defaultdict(float)
+            for each, chance in self._following(theirs, way.limb.settled).items():
+                plan = self._plan(way.limb, each)
+                chances[each.choice] += chance
+                cheapest[each.choice] = min(cheapest.get(each.choice, plan), plan, key=lambda own: own.cost)
+            room |= {key: max(chance, room.get(key, 0)) for key, chance in chances.items()}
+            options.append(cheapest)
+        costs = [{key: plan.cost for key, plan in own.items()} for own in options]
+        keys = packed([way.chance for way in ways], costs, room, self._task)
+        return [own[key] for own, key in zip(options, keys, strict=True)] if keys else None
 
     def _means_suffice(self, ours: Limb, theirs: Limb) -> bool:
         """A lottery counts as its mean, unless ranks count or it is the whole game."""

@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from posg_sim.base.names import plain_name
+from posg_sim.extensive.wording import listed
 from posg_sim.formats.trees.nodes import InformationSet
+from posg_sim.mending.labels import paired_labels
 from posg_sim.mending.records import Kind, Mistake
 from posg_sim.mending.task import likewise, mistake
 from posg_sim.mending.trees.limbs import Limb
@@ -42,10 +45,24 @@ def regroup(root: Limb) -> None:
             choice = replace(choice, number=-id(target), label="")
         elif parts[choice.player, choice.number] > 1 and choice.label != target.label:
             choice = replace(choice, label="")  # it may describe the part that was split off
+        choice = replace(choice, actions=tuple(_label(limbs, target, action) for action in order))
         for limb in limbs:
             assert limb.counterpart
             children = dict(zip(limb.counterpart[1], limb.children, strict=True))
             limb.choice, limb.children = choice, [children[action] for action in order]
+
+
+def _label(limbs: Sequence[Limb], target: InformationSet, action: int) -> str:
+    """One set has one list of actions, so where its nodes had several, a label must be true of each."""
+    labels = [
+        limb.choice.actions[limb.counterpart[1].index(action)]
+        for limb in [limb for limb in limbs if limb.origin is not None] or limbs
+        if limb.choice and limb.counterpart
+    ]
+    distinct = tuple({plain_name(label): label for label in reversed(labels)}.values())[::-1]
+    if named := paired_labels(distinct, target.actions[action : action + 1]):
+        return distinct[next(iter(named))]
+    return " or ".join(filter(None, distinct))
 
 
 def _number(limb: Limb) -> int:
@@ -72,4 +89,11 @@ def knowledge_mistakes(decisions: Sequence[Decision], player: int, name: str) ->
             if places[0] == places[1]:
                 places = [f"on line {each.ours.line}" for each in (one, other)]
             lines = (each.ours.line for groups in split for group in groups for each in group)
-            yield mistake(kind, [name], lines, wording.format(name, *places) + likewise(len(split) - 1))
+            text = wording.format(name, *places)
+            menus = [each.ours.labels for each in (one, other)]
+            if side and len(paired_labels(*menus)) < len(menus[0]) == len(menus[1]) and menus[0] != menus[1]:
+                first, second = (listed(own, " or ") for own in menus)
+                text += (
+                    f" It chooses {first} in one and {second} in the other, so the mend gives both one list."
+                )
+            yield mistake(kind, [name], lines, text + likewise(len(split) - 1))

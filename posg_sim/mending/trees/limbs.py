@@ -119,26 +119,26 @@ def fork(like: InformationSet, branches: Sequence[Branch]) -> tuple[InformationS
     return replace(like, actions=labels, chances=chances if like.player == CHANCE else ()), list(limbs)
 
 
-def situations(draw: Limb, player: int | None) -> list[Limb]:
-    """What can follow a draw. The nodes of one set become one, with the draw after it.
+def situations(draw: Limb, player: int | None) -> dict[Limb, float]:
+    """What can follow a draw, with its chance. The nodes of one set become one, with the draw after it.
 
     Where the player's move may as well come first, it does.
     """
-    found: list[Limb] = []
+    found: dict[Limb, float] = {}
     members: defaultdict[InformationSet, list[Branch]] = defaultdict(list)
     for way in draw.branches:
         limb = (player is not None and hoisted(way.limb, player, True)) or way.limb.settled
         if limb.choice:
             members[limb.choice].append(way._replace(limb=limb))
         else:
-            found.append(limb)
+            found[limb] = found.get(limb, 0) + way.chance
     for choice, ways in members.items():
         total, like = sum(way.chance for way in ways), InformationSet(CHANCE, -id(choice), "", ())
         below = (
             fork(like, [Branch(label, chance / total, limb.children[n]) for label, chance, limb in ways])
             for n in range(len(choice.actions))
         )
-        found.append(Limb(choice, [Limb(*each) for each in below]))
+        found[Limb(choice, [Limb(*each) for each in below])] = total
     return found
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from posg_sim.base.errors import GameError
+from posg_sim.base.errors import GameError, LimitError
 from posg_sim.base.names import unique_names
 from posg_sim.formats.gambit.efg import parse_efg
 from posg_sim.formats.gambit.writing import efg_text
@@ -20,7 +20,8 @@ from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes, prefere
 from posg_sim.mending.payoff_targets import wanted_returns
 from posg_sim.mending.records import Mistake
 from posg_sim.mending.task import Mend, Task, by_cause, mistake
-from posg_sim.mending.trees.aligning import Aligner, Plan
+from posg_sim.mending.trees.aligning import Aligner, Draws, Plan
+from posg_sim.mending.trees.coalescing import coalesced_like
 from posg_sim.mending.trees.editing import edited_efg
 from posg_sim.mending.trees.knowledge import knowledge_mistakes, regroup
 from posg_sim.mending.trees.limbs import Limb, limbs_of
@@ -54,19 +55,29 @@ def _game_of(text: str, task: Task) -> Game | None:
         return None
 
 
-def mend_tree(task: Task, text: str, any_cut: bool) -> Mend | None:
+def has_its_shape(task: Task) -> bool:
+    """Whether the candidate's moves and knowledge are the reference's. False if that is too large to tell."""
+    try:
+        return outline_of(task.candidate).shape == outline_of(task.reference).shape
+    except LimitError:
+        return False
+
+
+def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
     """`text` is the candidate's.
 
-    With `any_cut`, its draws stay where they are, and its numbers are fitted to the terminal histories. That
-    allows for chance that is drawn sooner or later than the reference's, but takes no hint from its labels.
+    Unless draws are paired by label, they stay where they are, and the numbers are fitted to the terminal
+    histories. That allows for chance that is drawn sooner or later than the reference's.
     """
+    any_cut = draws != "by_label"
     tree, other = trace_of(text).tree, _reference_tree(task)
     task.budget.spend(_WORK_OF_A_NODE * (len(tree.nodes) + len(other.nodes)))
     ours, theirs = limbs_of(tree), limbs_of(other)
-    if any_cut and outline_of(task.candidate).shape == outline_of(task.reference).shape:
+    if any_cut and has_its_shape(task):
         return _fitted([], text, task.candidate, ours, partial(edited_efg, text, tree, players=None), task)
+    theirs = coalesced_like(theirs, ours)
     pairings = agent_pairings(tuple(tree.players), tuple(other.players))
-    plans = [(Aligner(ours, theirs, agents, task, any_cut).best(), agents) for agents in pairings]
+    plans = [(Aligner(ours, theirs, agents, task, draws).best(), agents) for agents in pairings]
     for plan, agents in sorted(plans, key=lambda each: round(each[0].cost, 2))[:_PAIRINGS_TRIED]:
         if (
             not any(each.how == "pair" for each in plan.all())

@@ -20,6 +20,7 @@ def refitted(
 ) -> Iterator[tuple[Limb, list[Mistake]]]:
     """Trees whose numbers may be right, from the likeliest. The first three arguments are one game."""
     written = Written(game, familiar=[node.payoffs for node in reference.nodes if node.payoffs])
+    written.familiar_draws = [node.choice.chances for node in reference.nodes if node.choice]
     numbers = _Numbers(trace, root, written)
     for fit in fits(written, task):
         if fit.discount is None:
