@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from posg_sim.cli.evaluate_summary import estimate_text, with_stage
+from posg_sim.cli.evaluate_summary import estimate_text, print_tokens, with_stage
 from posg_sim.cli.output import counts_text, print_line, print_paragraph, print_table
 from posg_sim.evaluation.measures import CHANGED, STANDINGS, errors_of, mistake_text
 from posg_sim.evaluation.reading import Run
@@ -58,6 +58,7 @@ def print_overview(run: Run) -> None:
     print_conclusion(summary)
     if any(group["model"] for group in summary["groups"]):
         _print_models(run)
+        print_tokens(summary.get("tokens", {}))
     for title, values in summary["columns"].items():
         if len(values) > 1:
             _print_answers(

@@ -1,11 +1,12 @@
 """The summary of `evaluate`, for people: a column for each model, so that it fits a narrow terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from posg_sim.cli.output import counts_text, print_line, print_paragraph, print_table
 from posg_sim.evaluation.measures import MAIN_MEASURES, MEASURES, OF_ANSWERS, SETBACKS
 from posg_sim.evaluation.records import Difference, Estimate, Group, Summary
-from posg_sim.runs.candidates import FIRST, REPAIRED
+from posg_sim.runs.candidates import FIRST, STAGES
+from posg_sim.runs.exchanges import Usage
 
 _COLUMNS_IN_A_TABLE = 3
 _COUNTS = {"candidates": "candidates"} | SETBACKS
@@ -24,6 +25,7 @@ def print_summary(summary: Summary) -> None:
             _print_groups(track, on_track[start : start + _COLUMNS_IN_A_TABLE])
     if summary["differences"]:
         _print_differences(summary["differences"])
+    print_tokens(summary.get("tokens", {}))
     if groups:
         print_paragraph(_LEGEND)
         print_line()
@@ -36,8 +38,15 @@ def print_summary(summary: Summary) -> None:
         )
 
 
+def print_tokens(used: Mapping[str, Usage]) -> None:
+    parts = [f"{model} read {one['prompt']:,} and wrote {one['completion']:,}" for model, one in used.items()]
+    if parts:
+        print_paragraph(f"Tokens: {'; '.join(parts)}.")
+        print_line()
+
+
 def source_title(group: Group) -> str:
-    stage = {FIRST: "first pass", REPAIRED: "after repair"}.get(group["stage"] or "", group["stage"])
+    stage = STAGES.get(group["stage"] or "", group["stage"])
     return ", ".join(filter(None, (group["model"], stage, group["origin"]))) or "files"
 
 

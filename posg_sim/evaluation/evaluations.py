@@ -73,6 +73,7 @@ class Evaluator:
     @contextmanager
     def of_models(self, plan: Plan) -> Iterator[Run]:
         _check_parameters(plan.scenarios, self._settings)
+        plan = plan.resuming(self.out)
         with self._opened(plan.settings()) as folder:
             generate_candidates(folder, replace(plan, payoffs=self._settings.payoffs), self.execution)
             yield self._scored(folder, plan.scenarios)

@@ -9,7 +9,7 @@ from posg_sim.base.errors import InputError
 from posg_sim.comparison.records import Verdict
 from posg_sim.evaluation.measures import passes
 from posg_sim.evaluation.records import Result, Summary
-from posg_sim.runs.candidates import CONSENSUS, FIRST, KIND, REPAIRED, Candidate, read_candidates
+from posg_sim.runs.candidates import FIRST, KIND, STAGES, Candidate, read_candidates
 from posg_sim.runs.folder import RESULTS, SUMMARY, Manifest, read_json, read_manifest
 from posg_sim.runs.journal import read_records
 from posg_sim.runs.snapshots import read_scenarios
@@ -35,9 +35,9 @@ class Run:
         return read_results(self.path)
 
     def passes(self, required: Verdict) -> bool:
-        """Whether every candidate is this good. After repair or consensus, only the last stage counts."""
+        """Whether every candidate is this good. Only the last stage counts."""
         stages = {group["stage"] for group in self.summary["groups"]}
-        last = next((stage for stage in (CONSENSUS, REPAIRED) if stage in stages), FIRST)
+        last = next((stage for stage in reversed(STAGES) if stage in stages), FIRST)
         return all(passes(result, required) for result in self.results() if result.get("stage", last) == last)
 
     def entries(self) -> Iterator[Entry]:

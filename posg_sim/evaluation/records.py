@@ -8,7 +8,7 @@ from posg_sim.claims.json_types import ClaimsJson
 from posg_sim.comparison.records import BehaviouralJson, StructuralJson
 from posg_sim.mending.records import DiagnosisJson
 from posg_sim.runs.candidates import CandidateLabels
-from posg_sim.runs.exchanges import Status
+from posg_sim.runs.exchanges import Status, Usage
 
 if TYPE_CHECKING:  # a report reads results without loading the solver
     from posg_sim.solving.policy import AnyPolicyJson
@@ -137,3 +137,4 @@ class Summary(TypedDict):
     suspect_references: list[Suspect]
     groups: list[Group]
     differences: list[Difference]
+    tokens: NotRequired[dict[str, Usage]]  # by model, if any was asked

@@ -13,7 +13,15 @@ from posg_sim.evaluation.summary import summarise
 from posg_sim.evaluation.suspicion import suspect_references
 from posg_sim.runs.candidates import read_candidates
 from posg_sim.runs.execution import Execution
-from posg_sim.runs.folder import RESULTS, SCENARIOS, SUMMARY, RunFolder, mark_unscored, package_versions
+from posg_sim.runs.folder import (
+    RESULTS,
+    SCENARIOS,
+    SUMMARY,
+    RunFolder,
+    mark_unscored,
+    package_versions,
+    tokens_used,
+)
 from posg_sim.runs.journal import Journal, digest, read_records, write_records
 from posg_sim.runs.resuming import Identity, map_resuming
 
@@ -49,5 +57,8 @@ def score(folder: RunFolder, settings: Settings, execution: Execution, anew: boo
     write_records(folder.path / RESULTS, judged)
     write_csv(folder.path / _CSV, lambda: read_results(folder.path))
     suspects = suspect_references(folder.path, snapshots, settings, execution)
-    folder.write_json(SUMMARY, summarise(read_results(folder.path), suspects))
+    summary = summarise(read_results(folder.path), suspects)
+    if tokens := tokens_used(folder.path):
+        summary["tokens"] = tokens
+    folder.write_json(SUMMARY, summary)
     (folder.path / _UNDER_WAY).unlink(missing_ok=True)

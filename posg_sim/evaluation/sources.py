@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import posg_sim.suite
 from posg_sim.base.errors import GameError, InputError
@@ -15,9 +15,11 @@ from posg_sim.evaluation.judging import Settings
 from posg_sim.evaluation.measures import CHANGED
 from posg_sim.formats.openspiel.reading import is_openspiel
 from posg_sim.formats.reading import GAME_SUFFIXES
-from posg_sim.generation.sampling import candidate_of, prompt_digests
+from posg_sim.generation.generating import Method
+from posg_sim.generation.sampling import stages_of
 from posg_sim.runs.candidates import Candidate
 from posg_sim.runs.exchanges import Reply
+from posg_sim.runs.journal import digest
 from posg_sim.suite.candidates import changed_candidates
 from posg_sim.suite.loading import audit, bundled_games, load
 from posg_sim.suite.scenarios import Scenario, bundled_scenarios
@@ -32,7 +34,8 @@ class Recording(TypedDict):
     model: str
     origin: str
     how: str
-    replies: dict[str, dict[str, Any]]  # by scenario: the digest of the `prompt`, and the `reply`
+    method: NotRequired[dict[str, Any]]  # the fields of `Method`
+    replies: dict[str, dict[str, Any]]  # by scenario: the digest of the `prompt`, the `reply`, any `repairs`
 
 
 def recordings() -> list[Recording]:
@@ -41,13 +44,13 @@ def recordings() -> list[Recording]:
 
 def bundled_candidates(scenarios: Sequence[Scenario]) -> Iterator[Candidate]:
     """Only for scenarios whose description is the one that the candidates answer."""
-    prompts = prompt_digests(scenarios)
     for recording in recordings():
+        method = Method(**recording.get("method", {}))
         for scenario in scenarios:
             recorded = recording["replies"].get(scenario.name)
-            if recorded and recorded["prompt"] == prompts[scenario.name]:
-                reply = Reply(**recorded["reply"])
-                yield candidate_of(reply, recording["model"], scenario, 1, origin=recording["origin"])
+            if recorded and recorded["prompt"] == digest(method.opening(scenario.description)):
+                replies = [Reply(**reply) for reply in (recorded["reply"], *recorded.get("repairs", ()))]
+                yield from stages_of(replies, method, recording["model"], scenario, 1, recording["origin"])
     bundled = bundled_scenarios()
     unchanged = {scenario.name for scenario in scenarios if scenario.path == bundled.get(scenario.name)}
     for name, path in changed_candidates():

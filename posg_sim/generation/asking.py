@@ -1,7 +1,7 @@
 """Ask models through a run folder, so that no request is paid for twice."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from multiprocessing.pool import ThreadPool
@@ -27,21 +27,32 @@ class Asker:
         self._journal = Journal(folder.path / REQUESTS, durable=True)
         self._stopped: Exception | None = None
 
-    def ask(self, model: str, prompt: str | Prompt, labels: Labels) -> Reply:
-        """The recorded reply if there is one. A request that failed before is sent again."""
+    def ask(self, model: str, prompt: str | Prompt, labels: Labels, raised: Sequence[int] = ()) -> Reply:
+        """The recorded reply if there is one. A request that failed before is sent again.
+
+        With limits on length `raised`, a reply that was cut off under an earlier one does not count.
+        """
         prompt = Prompt((prompt,)) if isinstance(prompt, str) else prompt
-        request = self._models.request(model, prompt, labels)
-        id = digest([request, labels])
-        if (record := self._journal.get(id)) and record["reply"]["status"] != "failed":
-            return Reply(**record["reply"])
+        failed_before = False
+        for number, limit in enumerate([self._models.sampling.max_tokens, *raised]):
+            request = self._models.request(model, prompt, labels, limit)
+            earlier = prompt.formerly and self._models.request(model, prompt.formerly, labels, limit)
+            for asked in filter(None, (request, earlier)):
+                if record := self._journal.get(digest([asked, labels])):
+                    reply = Reply(**record["reply"])
+                    failed_before |= reply.status == "failed"
+                    if reply.status != "failed" and (reply.status != "cut_off" or number == len(raised)):
+                        return reply
         if self._stopped:
             raise self._stopped
         started = time.monotonic()
         try:
-            reply = self._clients[model].ask(request)
+            reply = self._clients[model].ask(
+                request, failed_before=failed_before, opening_tokens=prompt.opening_tokens
+            )
             self._journal.add(
                 {
-                    "id": id,
+                    "id": digest([request, labels]),
                     "labels": labels,
                     "base_url": self._models.endpoints[model].base_url,
                     "request": request,

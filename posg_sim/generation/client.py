@@ -1,24 +1,19 @@
 """The one client, for any OpenAI-compatible endpoint. The openai package does the waiting and retrying."""
 
-import json
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from urllib.parse import parse_qsl
 
-from posg_sim.base.documents import as_mapping
 from posg_sim.base.errors import InputError
+from posg_sim.generation.completions import reply_in
 from posg_sim.generation.models import Endpoint
-from posg_sim.runs.exchanges import Reply, Status
-
-if TYPE_CHECKING:
-    from openai import APIStatusError
+from posg_sim.generation.troubles import Trouble, trouble_in
+from posg_sim.runs.exchanges import Reply
 
 _MOST_FAILURES_IN_A_ROW = 8
+_MOST_PROMPTS_REJECTED_IN_A_ROW = 3
 _LONGEST_ERROR = 400
 _SHORTEST_REAL_KEY = 12  # shorter ones are fillers such as "ollama", which a reply may hold by chance
-_POLICY_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
-_TOO_LONG = re.compile(r"context|too long|too large|too many tokens", re.IGNORECASE)
-_PASSING_STATUSES = (408, 409, 429)
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class EndpointError(InputError):
@@ -37,71 +32,89 @@ class Client:
             ) from None
         self._endpoint = endpoint
         self._key = endpoint.key()
+        self._has_answered = False
         self._failures_in_a_row = 0
+        self._rejected_in_a_row: set[str] = set()  # opening turns
         # Ollama ignores max_completion_tokens, and OpenAI's reasoning models refuse max_tokens.
         self._length_field = "max_tokens"
+        address, _, query = endpoint.base_url.partition("?")
         self._api = openai.OpenAI(
             api_key=self._key or "none",
-            base_url=endpoint.base_url,
+            base_url=address,
+            default_query=dict(parse_qsl(query)),
+            default_headers={"api-key": self._key} if query and self._key else None,  # Azure's header
             timeout=endpoint.timeout,
             max_retries=endpoint.retries,
+            http_client=openai.DefaultHttpxClient(event_hooks={"response": [_guide_retries]}),
         )
 
     def close(self) -> None:
         self._api.close()
 
-    def ask(self, request: dict[str, Any]) -> Reply:
-        """Raises `EndpointError`. Any other trouble is a reply whose status says what happened."""
+    def ask(
+        self, request: dict[str, Any], *, failed_before: bool = False, opening_tokens: int | None = None
+    ) -> Reply:
+        """Raises `EndpointError`. Any other trouble is a reply whose status says what happened.
+
+        A request that `failed_before` says nothing about the others, so that a resumed run gets past it.
+        """
         import openai
 
         body = {self._length_field if key == "max_tokens" else key: value for key, value in request.items()}
         try:
             answer = self._api.chat.completions.with_raw_response.create(**body).text
         except openai.APIStatusError as error:
-            if "max_tokens" in body and error.status_code == 400 and _wants_other_length_field(error):
+            if not (trouble := trouble_in(error.status_code, error.response.text)):
+                return self._failure(f"HTTP {error.status_code}", failed_before)
+            if trouble.rule.response == "rename" and "max_tokens" in body:
                 self._length_field = "max_completion_tokens"
-                return self.ask(request)
-            return self._rejection(error, request)
+                return self.ask(request, failed_before=failed_before, opening_tokens=opening_tokens)
+            return self._rejection(trouble, request, failed_before)
         except openai.APITimeoutError:
-            return self._failure(f"no answer within {self._endpoint.timeout:g} s")
+            return self._failure(f"no answer within {self._endpoint.timeout:g} s", failed_before)
         except openai.APIError as error:
             cause = self._excerpt(str(error.__cause__ or error))
             if type(error.__cause__).__name__ == "ConnectError":
                 raise self._stop(f"cannot be reached ({cause}). Is the server running?") from None
-            return self._failure(f"the connection broke: {cause}")
+            return self._failure(f"the connection broke: {cause}", failed_before)
         if len(self._key) >= _SHORTEST_REAL_KEY:
             answer = self._without_key(answer)
-        if (reply := _reply_in(answer)) is None:
-            return self._failure(f"the answer is not a chat completion: {self._excerpt(answer)}")
-        self._failures_in_a_row = 0
+        turns = [message["content"] for message in request["messages"]]
+        if (reply := reply_in(answer, turns, opening_tokens)) is None:
+            return self._failure(
+                f"the answer is not a chat completion: {self._excerpt(answer)}", failed_before
+            )
+        if reply.status == "failed":
+            self._count_failure(reply.error or "", failed_before)
+        else:
+            self._has_answered, self._failures_in_a_row, self._rejected_in_a_row = True, 0, set()
         return reply
 
-    def _rejection(self, error: "APIStatusError", request: dict[str, Any]) -> Reply:
-        status = error.status_code
-        message = str(as_mapping(error.body).get("message") or error.body or error.message)
-        said = f"HTTP {status}: {self._excerpt(message)}"
-        if error.code in _POLICY_CODES:
-            return Reply("refused", error=said)
-        if status in (401, 403):
-            state = "Check the key in" if self._key else "No key is set in"
-            raise self._stop(f"denies access ({said}). {state} {self._endpoint.key_variable}.") from None
-        if status == 404:
-            hint = "Check --model, and --base-url, which mostly ends in /v1."
-            raise self._stop(f"has no model '{request['model']}' ({said}). {hint}") from None
-        if status == 402 or error.code == "insufficient_quota":
-            raise self._stop(f"says that the account has no credit left ({said}).") from None
-        if status >= 500 or status in _PASSING_STATUSES:
-            return self._failure(said)
-        if status == 413 or _TOO_LONG.search(message) or len(request["messages"]) > 1:
-            return Reply("failed", error=said)  # the fault of this one conversation
-        hint = " It may not take constrained output." if "response_format" in request else ""
-        raise self._stop(f"rejects the request for '{request['model']}' ({said}).{hint}") from None
+    def _rejection(self, trouble: Trouble, request: dict[str, Any], failed_before: bool) -> Reply:
+        said, response = f"HTTP {trouble.status}: {self._excerpt(trouble.message)}", trouble.rule.response
+        key = f"{'Check the key in' if self._key else 'No key is set in'} {self._endpoint.key_variable}"
+        remedy = trouble.rule.remedy.format(said=said, key=key, model=request["model"])
+        if response == "retry":
+            return self._failure(said, failed_before)
+        if response in ("refused", "cut_off", "failed"):
+            return Reply(response, error=f"{said}. {remedy}".rstrip(". "))
+        opening, *later_turns = request["messages"]
+        if not (failed_before or later_turns):
+            self._rejected_in_a_row.add(opening["content"])
+        is_first = not (self._has_answered or failed_before or later_turns)
+        is_repeated = len(self._rejected_in_a_row) >= _MOST_PROMPTS_REJECTED_IN_A_ROW
+        if response == "stop" or is_repeated or (response == "stop_if_first" and is_first):
+            raise self._stop(remedy) from None
+        return Reply("failed", error=said)
 
-    def _failure(self, cause: str) -> Reply:
-        self._failures_in_a_row += 1
+    def _failure(self, cause: str, failed_before: bool) -> Reply:
+        self._count_failure(cause, failed_before)
+        return Reply("failed", error=cause)
+
+    def _count_failure(self, cause: str, failed_before: bool) -> None:
+        self._failures_in_a_row += not failed_before
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             raise self._stop(f"failed {_MOST_FAILURES_IN_A_ROW} requests in a row ({cause}).") from None
-        return Reply("failed", error=cause)
 
     def _stop(self, what: str) -> EndpointError:
         return EndpointError(f"{self._endpoint.base_url} {what}")
@@ -120,41 +133,11 @@ class Client:
         return re.sub(f"{whole}|{starred}", "[key]", text)
 
 
-def _wants_other_length_field(error: "APIStatusError") -> bool:
-    return "max_completion_tokens" in error.message and not _TOO_LONG.search(error.message)
-
-
-def _reply_in(answer: str) -> Reply | None:
-    """Read by hand, since the package checks nothing and endpoints leave out what they like."""
-    try:
-        completion = json.loads(answer)
-        choice = completion["choices"][0]
-        message, finish = choice["message"], _text(choice.get("finish_reason"))
-        text, refusal = _text(message.get("content")), _text(message.get("refusal"))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return None
-    if finish in ("error", "abort"):
-        return None
-    status: Status = "ok" if text.strip() else "empty"
-    if refusal or finish == "content_filter":
-        status = "refused"
-    elif finish == "length":
-        status = "cut_off"
-    usage = as_mapping(completion.get("usage"))
-    counts = {part: usage.get(f"{part}_tokens") for part in ("prompt", "completion")}
-    return Reply(
-        status,
-        text,
-        finish or None,
-        _text(completion.get("model")) or None,
-        {part: count for part, count in counts.items() if isinstance(count, int)},
-        _text(message.get("reasoning") or message.get("reasoning_content")) or None,
-        refusal or None,
-    )
-
-
-def _text(content: object) -> str:
-    """Content is text, null, or a list of parts."""
-    if isinstance(content, list):
-        return "".join(_text(as_mapping(part).get("text")) for part in content)
-    return _HALF_CHARACTER.sub("\ufffd", content) if isinstance(content, str) else ""
+def _guide_retries(response: Any) -> None:
+    """The package goes by status and headers alone, so what the body says is put into those."""
+    response.read()
+    if trouble := trouble_in(response.status_code, response.text):
+        response.status_code = trouble.status
+        response.headers["x-should-retry"] = "true" if trouble.rule.response == "retry" else "false"
+        if trouble.seconds_to_wait:
+            response.headers.setdefault("retry-after", trouble.seconds_to_wait)

@@ -11,13 +11,14 @@ _FRACTION = "^-?[0-9]+/[0-9]+$"
 _PLAIN_KEYWORDS = ("type", "required", "minItems", "$ref")
 
 
-def response_format(constraint: Constraint | None) -> dict[str, Any] | None:
+def response_format(constraint: Constraint | None, **stated: bool) -> dict[str, Any] | None:
     if constraint != "schema":
         return {"type": "json_object"} if constraint else None
     schema = _plain(first_json_schema())
     schema["required"] = [*schema["required"], "rules"]
-    # Not strict: that mode has no mappings with free keys, and agents and rewards are such mappings.
-    return {"type": "json_schema", "json_schema": {"name": "game", "schema": schema, "strict": False}}
+    # Strict mode has no mappings with free keys, such as agents and rewards.
+    # The key is left out, since Anthropic refuses `strict: false`.
+    return {"type": "json_schema", "json_schema": {"name": "game", "schema": schema, **stated}}
 
 
 def _plain(schema: Any) -> Any:

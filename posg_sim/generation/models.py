@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from posg_sim.runs.journal import digest
 KEY_VARIABLE = "OPENAI_API_KEY"
 URL_VARIABLE = "OPENAI_BASE_URL"
 _HOSTED_URL = "https://api.openai.com/v1"
+_HARMLESS_QUERY = re.compile(r"(api-version=[\w.-]{1,20})?")  # Azure needs it
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Endpoint:
             is_address = False
         if not is_address or not self.base_url.isprintable():
             raise InputError("--base-url must be an address such as http://localhost:11434/v1.")
-        if "@" in parts.netloc or parts.query or parts.fragment:
+        if "@" in parts.netloc or not _HARMLESS_QUERY.fullmatch(parts.query) or parts.fragment:
             raise InputError(
-                "--base-url is recorded, so it cannot hold a password or a query. "
+                "--base-url is recorded, so it cannot hold a password, or a query other than api-version. "
                 f"Put the key in {KEY_VARIABLE}."
             )
         if not 0 < self.timeout < math.inf:
@@ -79,9 +81,12 @@ class Models:
         """What shapes the replies. A server may move, or be asked more gently, without changing a run."""
         return {"models": list(self.names), **asdict(self.sampling)}
 
-    def request(self, model: str, prompt: Prompt, labels: Labels) -> dict[str, Any]:
+    def request(
+        self, model: str, prompt: Prompt, labels: Labels, max_tokens: int | None = None
+    ) -> dict[str, Any]:
         """The body of a chat completion. Each set of labels has its own seed, or samples would be alike."""
         body = {"model": model, "messages": prompt.messages(), **asdict(self.sampling)}
+        body["max_tokens"] = max_tokens or self.sampling.max_tokens
         if self.sampling.seed is not None:
             body["seed"] = int(digest([self.sampling.seed, labels]), 16) % 2**31
         body["response_format"] = prompt.response_format
@@ -103,6 +108,11 @@ def endpoints_for(
     urls = for_each(base_urls, os.environ.get(URL_VARIABLE) or _HOSTED_URL, "--base-url")
     variables = for_each(key_variables, KEY_VARIABLE, "--api-key-env")
     return {
-        name: Endpoint(url.strip().rstrip("/").removesuffix("/chat/completions"), variable, timeout, retries)
+        name: Endpoint(_base_of(url), variable, timeout, retries)
         for name, url, variable in zip(names, urls, variables, strict=True)
     }
+
+
+def _base_of(url: str) -> str:
+    address, mark, query = url.strip().partition("?")
+    return address.rstrip("/").removesuffix("/chat/completions") + mark + query

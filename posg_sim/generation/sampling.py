@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, product
+from pathlib import Path
 from typing import Any
 
 from posg_sim.base.errors import InputError
@@ -13,10 +14,18 @@ from posg_sim.generation.consensus import Grouping, group_replies, valid_game_in
 from posg_sim.generation.generating import Method, generate
 from posg_sim.generation.models import Models
 from posg_sim.generation.prompts import Language, game_prompt
-from posg_sim.runs.candidates import CONSENSUS, FIRST, REPAIRED, Candidate, CandidateLabels, write_candidates
+from posg_sim.runs.candidates import (
+    CONSENSUS,
+    FIRST,
+    LONGER,
+    REPAIRED,
+    Candidate,
+    CandidateLabels,
+    write_candidates,
+)
 from posg_sim.runs.exchanges import Reply
 from posg_sim.runs.execution import Execution, map_limited
-from posg_sim.runs.folder import RunFolder
+from posg_sim.runs.folder import RunFolder, holds_work, is_run, read_manifest
 from posg_sim.runs.journal import digest
 from posg_sim.runs.limited import Stopped
 from posg_sim.runs.snapshots import needs_second_version, write_scenarios
@@ -31,6 +40,7 @@ class Plan:
     method: Method = Method()  # noqa: RUF009 (it is frozen)
     consensus: bool = False
     payoffs: Payoffs | None = None  # by which samples agree, in place of each scenario's
+    raised: tuple[int, ...] = ()  # higher limits on length, for the replies that were cut off
 
     def __post_init__(self) -> None:
         if self.consensus and self.samples < 2:
@@ -38,7 +48,20 @@ class Plan:
 
     @property
     def last_stage(self) -> str:
-        return CONSENSUS if self.consensus else REPAIRED if self.method.repairs else FIRST
+        if self.consensus:
+            return CONSENSUS
+        return LONGER if self.raised else REPAIRED if self.method.repairs else FIRST
+
+    def resuming(self, path: Path | None) -> "Plan":
+        """A run that is there keeps its limit on length for its first pass. A higher one makes a stage."""
+        if path is None or not is_run(path) or not holds_work(path):
+            return self
+        manifest, asked = read_manifest(path), self.models.sampling.max_tokens
+        first, raised = manifest["settings"].get("max_tokens"), set(manifest.get("raised_max_tokens", ()))
+        if asked is None or asked <= (first or 0):
+            return replace(self, raised=tuple(sorted(raised)))
+        models = replace(self.models, sampling=replace(self.models.sampling, max_tokens=first))
+        return replace(self, models=models, raised=tuple(sorted(raised | {asked})))
 
     def settings(self) -> dict[str, Any]:
         drawing = {"samples": self.samples, **self.method.settings(), "consensus": self.consensus}
@@ -60,16 +83,29 @@ def generate_candidates(folder: RunFolder, plan: Plan, execution: Execution) -> 
         folder.mark_second_version()
     with asking(folder, plan.models) as asker:
         write_candidates(folder.path, _candidates(asker, plan, execution))
+    if plan.raised:  # only now, since a server may refuse a limit
+        folder.note(raised_max_tokens=list(plan.raised))
+        folder.mark_second_version()
 
 
-def candidate_of(
-    reply: Reply, model: str, scenario: Scenario, sample: int, origin: str = "model-written"
-) -> Candidate:
-    """A first pass."""
-    labels = CandidateLabels(model=model, stage=FIRST, sample=sample, origin=origin)
-    return Candidate(
-        f"{model}/{scenario.name}/{sample}", scenario.name, reply.text, reply.status, reply.error, labels
-    )
+def stages_of(
+    replies: Sequence[Reply],
+    method: Method,
+    model: str,
+    scenario: Scenario,
+    sample: int,
+    origin: str = "model-written",
+) -> list[Candidate]:
+    """The first pass, and the last reply too if the method repairs."""
+    labels, reply = CandidateLabels(model=model, stage=FIRST, sample=sample, origin=origin), replies[0]
+    name = f"{model}/{scenario.name}/{sample}"
+    first = Candidate(name, scenario.name, reply.text, reply.status, reply.error, labels)
+    return [first, _later(REPAIRED, first, replies)] if method.repairs else [first]
+
+
+def _later(stage: str, first: Candidate, replies: Sequence[Reply]) -> Candidate:
+    labels, last = first.labels | {"stage": stage, "repairs": len(replies) - 1}, replies[-1]
+    return Candidate(f"{first.id}/{stage}", first.scenario, last.text, last.status, last.error, labels)
 
 
 def _candidates(asker: Asker, plan: Plan, execution: Execution) -> Iterator[Candidate]:
@@ -77,12 +113,13 @@ def _candidates(asker: Asker, plan: Plan, execution: Execution) -> Iterator[Cand
         scenario, sample, model = job
         request = {"scenario": scenario.name, "sample": sample}
         replies = generate(partial(asker.ask, model), scenario.description, request, plan.method)
-        first = candidate_of(replies[0], model, scenario, sample)
-        if not plan.method.repairs:
-            return [first]
-        last = candidate_of(replies[-1], model, scenario, sample)
-        labels = last.labels | {"stage": REPAIRED, "repairs": len(replies) - 1}
-        return [first, replace(last, id=f"{last.id}/{REPAIRED}", labels=labels)]
+        stages = stages_of(replies, plan.method, model, scenario, sample)
+        if plan.raised:
+            if any(reply.status == "cut_off" for reply in replies):
+                ask = partial(asker.ask, model, raised=plan.raised)
+                replies = generate(ask, scenario.description, request, plan.method)
+            stages.append(_later(LONGER, stages[0], replies))
+        return stages
 
     # Models take turns, so that a wrong name or key shows within the first few requests.
     jobs = list(product(plan.scenarios, range(1, plan.samples + 1), plan.models.names))

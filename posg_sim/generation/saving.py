@@ -63,6 +63,7 @@ def described(source: str) -> tuple[Scenario, ...]:
 
 def generate_games(plan: Plan, out: Path | None, execution: Execution) -> list[Generated]:
     """The candidates of the last stage."""
+    plan = plan.resuming(out)
     with open_run(out, KIND, plan.settings()) as folder:
         generate_candidates(folder, plan, execution)
         finals = (one for one in read_candidates(folder.path) if one.labels["stage"] == plan.last_stage)

@@ -19,9 +19,8 @@ from posg_sim.evaluation.records import Group, Result
 from posg_sim.report.details import details_of
 from posg_sim.report.page import packed
 from posg_sim.report.scatter import Row, misjudgement_of, scatter_of
-from posg_sim.runs.candidates import CONSENSUS, FIRST, REPAIRED
+from posg_sim.runs.candidates import FIRST, STAGES
 
-_STAGES = {REPAIRED: "after repair", CONSENSUS: "consensus"}
 _HEADLINE = "in the headline"
 _LONGEST_REMARK = 240
 
@@ -94,7 +93,7 @@ def _drop_shared_folder(rows: list[Row]) -> None:
 
 
 def _source(labelled: Result | Group) -> str:
-    stage = _STAGES.get(labelled.get("stage") or FIRST)
+    stage = None if labelled.get("stage") == FIRST else STAGES.get(labelled.get("stage") or "")
     return ", ".join(filter(None, (labelled.get("model") or labelled.get("origin") or "files", stage)))
 
 

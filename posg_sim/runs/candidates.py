@@ -12,7 +12,9 @@ from posg_sim.runs.folder import CANDIDATES, mark_unscored
 from posg_sim.runs.journal import read_records, write_records
 
 KIND = "evaluation"
-FIRST, REPAIRED, CONSENSUS = "first", "repaired", "consensus"
+FIRST, REPAIRED, LONGER, CONSENSUS = "first", "repaired", "longer", "consensus"
+STAGES = {FIRST: "first pass", REPAIRED: "after repair", LONGER: "with more tokens", CONSENSUS: "consensus"}
+"""In their order, with their titles."""
 
 
 class CandidateLabels(TypedDict, total=False):

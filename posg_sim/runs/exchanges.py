@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict
 
 Status: TypeAlias = Literal["ok", "empty", "refused", "cut_off", "failed"]
 """`failed` says that the request did not get through, and nothing about the model."""
@@ -17,6 +17,8 @@ class Prompt:
 
     turns: tuple[str, ...]
     response_format: dict[str, Any] | None = None
+    formerly: "Prompt | None" = None  # as the first release put it; a stored answer to that still counts
+    opening_tokens: int | None = None  # the server's count for the first turn, when that was sent alone
 
     def messages(self) -> list[dict[str, str]]:
         roles = ("user", "assistant")
@@ -34,3 +36,11 @@ class Reply:
     tokens: dict[str, int] = field(default_factory=dict)
     reasoning: str | None = None
     error: str | None = None
+
+
+class Usage(TypedDict):
+    """A model's tokens, as its server counted them, in so many `replies` that came with a count."""
+
+    replies: int
+    prompt: int
+    completion: int

@@ -14,8 +14,10 @@ from typing import Any, TypedDict, Unpack, cast
 from filelock import FileLock, Timeout
 
 from posg_sim.base import versions
+from posg_sim.base.documents import as_mapping
 from posg_sim.base.errors import GameError, InputError
 from posg_sim.base.text_files import file_errors, read_text, replacing
+from posg_sim.runs.exchanges import Usage
 from posg_sim.runs.journal import read_records, write_records
 
 MANIFEST = "run.json"
@@ -40,6 +42,7 @@ class Notes(TypedDict, total=False):
     scoring: dict[str, Any]  # the fields of an evaluation's `Settings`
     budget: dict[str, Any]  # the fields of `ResourceLimits`
     scoring_versions: dict[str, str]
+    raised_max_tokens: list[int]  # the higher limits under which cut-off replies were asked for again
     design: Any  # of a study: what each scenario stands for
     response: str  # of a variance study
     level: float  # of a framing study
@@ -147,7 +150,7 @@ def open_run(path: Path | None, kind: str, settings: Mapping[str, Any]) -> Itera
         stack.enter_context(_locked(path))
         manifest = read_manifest(path, kind) if (path / MANIFEST).exists() else None
         # A run that a mistyped model name stopped at once has nothing to mix up with the next try.
-        if manifest and (manifest["settings"] == settings or _holds_work(path)):
+        if manifest and (manifest["settings"] == settings or holds_work(path)):
             refuse_changes(path, manifest["settings"], settings, "Use those, or name another folder.")
             yield RunFolder(path, manifest, kept)
         else:
@@ -182,6 +185,18 @@ def copy_run(source: RunFolder, path: Path) -> Iterator[RunFolder]:
         yield copy
 
 
+def tokens_used(path: Path) -> dict[str, Usage]:
+    """By model, over every request that the run has made."""
+    used: dict[str, Usage] = {}
+    for record in read_records(path / REQUESTS):
+        if counts := as_mapping(as_mapping(record.get("reply")).get("tokens")):
+            usage = used.setdefault(record["request"]["model"], Usage(replies=0, prompt=0, completion=0))
+            usage["replies"] += 1
+            usage["prompt"] += counts.get("prompt", 0)
+            usage["completion"] += counts.get("completion", 0)
+    return dict(sorted(used.items()))
+
+
 def refuse_changes(path: Path, before: Mapping[str, Any], now: Mapping[str, Any], advice: str) -> None:
     if differences := list(_differences(before, now)):
         more = "; ..." if len(differences) > _MOST_DIFFERENCES else ""
@@ -203,9 +218,10 @@ def _shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def _holds_work(path: Path) -> bool:
+def holds_work(path: Path) -> bool:
     journals = (file for file in path.glob("*.jsonl") if file.name not in _INPUTS)
-    return any(True for file in journals for _ in read_records(file))
+    records = (record for file in journals for record in read_records(file))
+    return any(as_mapping(record.get("reply")).get("status") != "failed" for record in records)
 
 
 def _locked(path: Path) -> AbstractContextManager[object]:

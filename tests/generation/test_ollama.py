@@ -5,6 +5,10 @@ import os
 
 import pytest
 
+from posg_sim.generation.client import Client
+from posg_sim.generation.models import Endpoint
+from posg_sim.generation.prompts import game_prompt
+from posg_sim.runs.exchanges import Prompt
 from tests.support.commands import run
 from tests.support.exchanges import read_exchanges
 from tests.support.model_server import without_own_endpoints
@@ -46,3 +50,11 @@ def test_a_real_server_lacks_the_model():
     done = on_ollama("generate", "stag_hunt", model="absent")
     assert done.status == 2
     assert "has no model 'absent'" in done.err
+
+
+def test_a_real_server_that_drops_the_description_is_noticed():
+    turns = (game_prompt("Two hunters choose a stag or a hare."), "states: [a, b]\n" * 2000, "Mend it.")
+    request = {"model": "smollm2-135m", "messages": Prompt(turns).messages(), "max_tokens": 1}
+    with without_own_endpoints():
+        reply = Client(Endpoint(URL)).ask(request)
+    assert reply.status == "failed" and "OLLAMA_CONTEXT_LENGTH" in reply.error

@@ -3,7 +3,7 @@
 import pytest
 
 from posg_sim.evaluation.sources import recordings
-from posg_sim.generation.prompts import game_prompt
+from posg_sim.generation.generating import Method
 from posg_sim.runs.journal import digest
 from posg_sim.suite.candidates import changed_candidates
 from posg_sim.suite.scenarios import TRACKS, load_scenarios
@@ -24,7 +24,8 @@ def test_recordings_answer_todays_prompts_and_leave_out_no_scenario_of_their_tra
     scenarios, covered = load_scenarios(), set()
     for recording in recordings():
         tracks = {scenario.track for scenario in scenarios if scenario.name in recording["replies"]}
-        asked = {one.name: digest(game_prompt(one.description)) for one in scenarios if one.track in tracks}
+        prompt = Method(**recording.get("method", {})).opening
+        asked = {one.name: digest(prompt(one.description)) for one in scenarios if one.track in tracks}
         assert {name: recorded["prompt"] for name, recorded in recording["replies"].items()} == asked
         assert recording["posg_recorded"] == 1
         covered |= tracks

@@ -51,6 +51,7 @@ class ModelServer:
     url: str = ""
     requests: list = field(default_factory=list)
     keys: list = field(default_factory=list)
+    paths: list = field(default_factory=list)
 
     def options(self, *models):
         named = [part for model in models or ["model"] for part in ("--model", model)]
@@ -74,6 +75,7 @@ def model_server(answer):
                 return  # the client was killed as it wrote
             served.requests.append(request)
             served.keys.append(self.headers["Authorization"])
+            served.paths.append(self.path)
             reply = served.answer(request)
             if reply is HANG:
                 stopping.wait()

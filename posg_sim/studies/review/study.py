@@ -12,7 +12,7 @@ from posg_sim.base.errors import InputError
 from posg_sim.base.text_files import file_errors, write_text
 from posg_sim.generation.consensus import valid_game_in
 from posg_sim.generation.saving import file_name
-from posg_sim.runs.candidates import FIRST, REPAIRED, Candidate, read_candidates
+from posg_sim.runs.candidates import FIRST, LONGER, REPAIRED, Candidate, read_candidates
 from posg_sim.runs.exchanges import Reply
 from posg_sim.runs.execution import Execution, map_limited
 from posg_sim.runs.folder import SUMMARY, RunFolder, open_run, reopen_run
@@ -119,7 +119,8 @@ def _review(folder: RunFolder, person: Person | None, execution: Execution) -> R
 def _final_games(path: Path) -> dict[str, list[Candidate]]:
     """Each sample once, after any repair."""
     candidates = list(read_candidates(path))
-    last = REPAIRED if any(one.labels.get("stage") == REPAIRED for one in candidates) else FIRST
+    stages = {one.labels.get("stage") for one in candidates}
+    last = next((stage for stage in (LONGER, REPAIRED) if stage in stages), FIRST)
     games: dict[str, list[Candidate]] = {}
     for one in candidates:
         if one.labels.get("stage", last) == last and one.status != "failed":
