@@ -9,8 +9,9 @@ import pytest
 
 import posg_sim
 from posg_sim.extensive.infosets import Turn
-from posg_sim.solving import policy as policies
+from posg_sim.solving import policy_tables
 from posg_sim.solving.games import infosets_of, unrolled
+from posg_sim.solving.policy import TabularPolicy
 from tests.support.brute_force import random_profile
 from tests.support.games import game_of, random_data
 
@@ -18,13 +19,13 @@ from tests.support.games import game_of, random_data
 @pytest.fixture
 def as_if_large(monkeypatch):
     for name in ("_MOST_RECALLED", "_MOST_LISTED", "_MOST_LISTED_WITHOUT_TABLE"):
-        monkeypatch.setattr(policies, name, -1)
+        monkeypatch.setattr(policy_tables, name, -1)
     return monkeypatch
 
 
 def random_policy(game, seed):
     form = unrolled(game.tables)
-    return policies.TabularPolicy(form.infosets, random_profile(form.stepwise, seed))
+    return TabularPolicy(form.infosets, random_profile(form.stepwise, seed))
 
 
 def test_a_policy_beyond_the_table_saves_loads_prints_and_plays(tmp_path):
