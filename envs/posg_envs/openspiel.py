@@ -9,12 +9,12 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pyspiel
 
-from posg_envs.encoding import Encoding
+from posg_envs.encoding import Encoding, History
 from posg_envs.rendering import frame
 from posg_envs.sampling import START, Arrival, Sampler, history_of
 from posg_envs.tables import NOTHING, WAIT, Outcomes, Shared, Tables
@@ -129,6 +129,32 @@ class OpenSpielState(pyspiel.State):  # type: ignore[misc]
     def __str__(self) -> str:
         frames = (frame(self._sampler.tables, step, now) for step, now in enumerate(self.node.trail))
         return "\n".join([*frames, f"history: {self.history()}"])
+
+
+class KnownState(OpenSpielState):
+    """Where the player must choose after a history. Asking for what it does not know raises `LookupError`."""
+
+    def __init__(self, game: OpenSpielGame, player: int, history: History) -> None:
+        super().__init__(game)
+        blank, trail, action = game.sampler.idle_ending(0), [], WAIT
+        for observation, legal_set, taken in history:
+            offsets = "", dict.fromkeys(game.sampler.tables.legal_sets[player][legal_set], 0)
+            known = {
+                "actions": action,
+                "observations": observation,
+                "legal_sets": legal_set,
+                "offsets": offsets,
+            }
+            own: dict[str, Any] = {name: {player: value} for name, value in known.items()}
+            trail.append(replace(blank, **own))
+            action = taken
+        self.node = replace(self.node, player=player, trail=tuple(trail))
+
+    def _hidden(self, *_: object) -> NoReturn:
+        raise LookupError("in a long game, a state holds only what its player knows")
+
+    history = history_str = full_history = move_number = serialize = _hidden
+    rewards = returns = child = clone = _apply_action = __str__ = __reduce__ = _hidden
 
 
 def _replayed(game: OpenSpielGame, history: Sequence[int]) -> OpenSpielState:

@@ -35,7 +35,7 @@ def controller_returns(tables: Tables, controllers: Sequence[Controller]) -> Flo
     try:
         return expected_returns(chain_within_limit(tables, controllers))
     except Unanswered as fault:
-        raise unanswered(tables, fault.agent, f"in the state {tables.states[fault.state]!r}") from None
+        raise unanswered_in(tables, controllers, fault.agent, fault.state) from None
 
 
 def controller_occupancy(
@@ -46,7 +46,7 @@ def controller_occupancy(
     mass = unbroken = np.bincount(chain.start, tables.start.probability, len(chain.state)).astype(np.float64)
     for step in range(tables.horizon):
         for situation, agent in np.argwhere(chain.lost & (mass > 0)[:, None])[:1].tolist():
-            raise unanswered(tables, agent, f"in the state {tables.states[chain.state[situation]]!r}")
+            raise unanswered_in(tables, controllers, agent, chain.state[situation])
         weight = np.prod(chain.shares(step), axis=0)
         yield chain.row, mass[chain.row_situation] * weight, unbroken[chain.row_situation] * weight
         share = chain.dynamics.probability * weight[chain.outcome_row]
@@ -54,7 +54,18 @@ def controller_occupancy(
         unbroken = chain.dynamics.forward(unbroken, share * inside[chain.row[chain.outcome_row]])
 
 
-def unanswered(tables: Tables, agent: int, where: str) -> InputError:
+def unanswered_in(
+    tables: Tables, controllers: Sequence[Controller | None], agent: int, state: int
+) -> InputError:
+    return unanswered(tables, agent, controllers[agent], f"in the state {tables.states[state]!r}")
+
+
+def unanswered(tables: Tables, agent: int, own: Controller | None, where: str) -> InputError:
+    if own and not len(own.edges):
+        return InputError(
+            f"The policy leaves out {tables.agents[agent]!r}, as a reply that was learnt from samples does. "
+            "Give that agent a policy of its own."
+        )
     return InputError(
         f"The policy does not say what {tables.agents[agent]!r} does {where}, after what it has seen. "
         "Is it for this game, at this horizon?"

@@ -12,7 +12,7 @@ from posg_sim.solving.controllers import CONTROLLER_SIZE, controller_returns
 from posg_sim.solving.learned import FunctionMind, Observed
 from posg_sim.solving.minds import ControllerMind, Mind, Told
 from posg_sim.solving.players import Player, is_uniform
-from posg_sim.solving.policy import ControllerPolicy, Policy
+from posg_sim.solving.policy import ControllerPolicy, Policy, TabularPolicy
 from posg_solvers.dynamic.controller import ANY, Controller
 from posg_solvers.dynamic.model import offsets
 
@@ -38,7 +38,7 @@ class Cast:
     @property
     def has_table(self) -> bool:
         """Then the game has been unrolled already."""
-        return any(isinstance(one, Policy) and not isinstance(one, ControllerPolicy) for one in self.players)
+        return any(isinstance(one, TabularPolicy) for one in self.players)
 
     def controller(self, agent: int) -> Controller:
         """For an agent whose memory `is_finite`."""

@@ -10,7 +10,7 @@ from posg_sim.base.errors import LimitError
 from posg_sim.base.limits import Limit
 from posg_sim.extensive.walk import Paths, Walk
 from posg_sim.solving.learned import OBSERVED_VALUES
-from posg_sim.solving.minds import Mind, Told
+from posg_sim.solving.minds import ControllerMind, Mind, Told
 
 FOLLOWED_HISTORIES = Limit("FOLLOWED_HISTORIES", 100_000, "histories to ask a policy about")
 _PATHS_PER_HISTORY = 20  # in one step
@@ -49,7 +49,7 @@ class _Following(Walk):
             if len(first) * mind.width > OBSERVED_VALUES.value:
                 raise LimitError(f"By step {self._step + 1}, play reaches {OBSERVED_VALUES.explain()}.")
             memories = mind.after(self._memories[agent][marks[first]], told)
-            if memories.ndim == 1:  # nodes, in which different histories meet
+            if isinstance(mind, ControllerMind):  # nodes, in which different histories meet
                 first, merged = grouped(memories, told.legal_set)
                 memories, told, group = memories[first], told.take(first), merged[group]
             else:

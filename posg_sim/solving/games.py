@@ -5,6 +5,7 @@ The environments use this module and must load neither numba nor OpenSpiel, so t
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from posg_envs.tables import Tables
@@ -46,6 +47,11 @@ def agent_number(rules: Rules, name: str) -> int:
 def choosers(tables: Tables) -> list[int]:
     """The agents who have a choice in some state."""
     return [agent for agent, legal_sets in enumerate(tables.legal_sets) if max(map(len, legal_sets)) > 1]
+
+
+def check_max_steps(max_steps: int | None) -> None:
+    if max_steps is not None and (not isinstance(max_steps, Integral) or max_steps < 1):
+        raise InputError(f"max_steps must be a whole number of at least 1, not {max_steps!r}.")
 
 
 def truncated(tables: Tables, max_steps: int | None) -> Tables:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
@@ -14,7 +13,7 @@ from posg_sim.base.arrays import Floats, Indices
 from posg_sim.base.errors import InputError, LimitError
 from posg_sim.base.limits import Limit
 from posg_sim.extensive.infosets import InformationSets
-from posg_sim.solving.games import truncated
+from posg_sim.solving.games import check_max_steps, truncated
 from posg_sim.solving.minds import Memories, Mind, Told, told_in
 from posg_solvers.sequence_form.form import Vector
 
@@ -125,8 +124,7 @@ def encoding_of(
     """A user's observation options, checked."""
     if observation not in get_args(Memory):
         raise InputError(f"observation must be 'history' or 'latest', not {observation!r}.")
-    if max_steps is not None and (not isinstance(max_steps, Integral) or max_steps < 1):
-        raise InputError(f"max_steps must be a whole number of at least 1, not {max_steps!r}.")
+    check_max_steps(max_steps)
     encoding = Encoding(tables, observation, pad, with_mask, max_steps and int(max_steps))
     if episodes:
         _check_size(encoding, episodes)

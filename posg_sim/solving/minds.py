@@ -83,7 +83,7 @@ class ControllerMind(Mind):
         own, chances = self._own, np.zeros((len(step), self.legal.shape[1]))
         choice = own.choices_at(np.column_stack([memories, legal_set]))
         if (choice == LOST).any():
-            raise unanswered(self.tables, self.agent, f"at step {step[choice == LOST][0] + 1}")
+            raise unanswered(self.tables, self.agent, own, f"at step {step[choice == LOST][0] + 1}")
         slot, owner = runs(own.first[choice], self.options[legal_set])
         chances[self.legal[legal_set]] = own.play[
             (own.first_step.searchsorted(step, "right") - 1)[owner], slot

@@ -112,28 +112,36 @@ def behaviour_of_openspiel(policy: OpenSpiel, infosets: Sequence[NamedInfosets],
 
 def _asked(policy: OpenSpiel, locator: _Locator, agent: int) -> Vector:
     own = locator.infosets[agent]
-    game: OpenSpiel = getattr(policy, "game", locator.game)
-    if game.get_type().short_name != locator.game.get_type().short_name or (
-        game.get_parameters() != locator.game.get_parameters()
-    ):
-        turns = game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
-        advice = " Make it for pyspiel.convert_to_turn_based(game)." * turns
-        raise InputError(f"OpenSpiel's policy is for {game}, and the game is {locator.game}.{advice}")
+    check_game(policy, locator.game)
     behaviour, asked = own.tree.uniform(), set()
     for _, infoset, state in locator.states():
         if infoset not in asked:
             asked.add(infoset)
             place = f"OpenSpiel's policy for {own.name!r}, at {own.describe(infoset)!r}"
-            try:
-                answer = policy.action_probabilities(state)
-            except (LookupError, RuntimeError) as error:
-                raise InputError(f"{place}: it has no answer ({error!r}). Is it for this game?") from None
-            if not all(share >= 0 for share in answer.values()):
-                raise InputError(f"{place}: {answer} are not probabilities.")
-            play = {str(action): float(share) for action, share in answer.items() if share}
-            shares = shares_of(play, list(map(str, state.legal_actions())), place)
-            behaviour[own.tree.sequences_of(infoset)] = shares
+            behaviour[own.tree.sequences_of(infoset)] = shares_in(policy, state, place)
     return behaviour
+
+
+def check_game(policy: OpenSpiel, ours: OpenSpiel) -> None:
+    game: OpenSpiel = getattr(policy, "game", ours)
+    if game.get_type().short_name != ours.get_type().short_name or (
+        game.get_parameters() != ours.get_parameters()
+    ):
+        turns = game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
+        advice = " Make it for pyspiel.convert_to_turn_based(game)." * turns
+        raise InputError(f"OpenSpiel's policy is for {game}, and the game is {ours}.{advice}")
+
+
+def shares_in(policy: OpenSpiel, state: OpenSpiel, place: str) -> list[float]:
+    """The policy's answer, checked, in the order of the legal actions."""
+    try:
+        answer = policy.action_probabilities(state)
+    except (LookupError, RuntimeError) as error:
+        raise InputError(f"{place}: it has no answer ({error!r}). Is it for this game?") from None
+    if not all(share >= 0 for share in answer.values()):
+        raise InputError(f"{place}: {answer} are not probabilities.")
+    play = {str(action): float(share) for action, share in answer.items() if share}
+    return shares_of(play, list(map(str, state.legal_actions())), place)
 
 
 def run_openspiel(search: Search, infosets: Sequence[NamedInfosets]) -> None:

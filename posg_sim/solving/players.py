@@ -11,6 +11,8 @@ import numpy as np
 from posg_envs.tables import Tables
 from posg_sim.base.errors import InputError
 from posg_sim.extensive.infosets import InformationSets, NamedInfosets
+from posg_sim.formats.openspiel.reading import origin_of
+from posg_sim.solving.controllers import unrolls_cheaply
 from posg_sim.solving.games import Rules, agent_number, infosets_of
 from posg_sim.solving.learned import FunctionMind, Learned, Observed
 from posg_sim.solving.policy import Policy, TabularPolicy
@@ -118,9 +120,12 @@ def _is_openspiels(player: object) -> bool:
 
 def _from_openspiel(player: Any, rules: Rules, agent: int) -> Policy:
     from posg_sim.solving.openspiel_bridge import PolicyForOpenSpiel, behaviour_of_openspiel
+    from posg_sim.solving.openspiel_players import AskedPolicy
 
     if isinstance(player, PolicyForOpenSpiel) and isinstance(player.source, Policy):
         return player.source
+    if isinstance(rules, Tables) and origin_of(rules) is None and not unrolls_cheaply(rules):
+        return AskedPolicy(rules, player)
     infosets = infosets_of(rules)
     return _for_one_agent(infosets, agent, behaviour_of_openspiel(player, infosets, agent))
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from posg_envs.tables import WAIT, Tables
 from posg_sim.base.display import without_controls
+from posg_sim.base.errors import InputError
 from posg_sim.extensive.infosets import InformationSets, NamedInfosets, Turn
 from posg_sim.solving import controller_files, packed_files, policy_files
 from posg_sim.solving.controllers import controller_lines, unanswered
-from posg_sim.solving.games import AnyGame, OpenSpiel, infosets_of, rules_of
+from posg_sim.solving.games import AnyGame, OpenSpiel, check_max_steps, infosets_of, rules_of, truncated
 from posg_sim.solving.minds import ControllerMind, HistoryMind, Mind
 from posg_sim.solving.policy_tables import Table, tables_for_policy
 from posg_solvers.dynamic.controller import Controller
@@ -106,10 +107,23 @@ class Policy(ABC):
     def to_json(self) -> AnyPolicyJson:
         return self._tabular()._table.to_json()
 
-    def to_openspiel(self) -> OpenSpiel:
-        """An `open_spiel.python.policy.Policy`. Its `game` is the OpenSpiel game that it plays."""
+    def to_openspiel(self, max_steps: int | None = None) -> OpenSpiel:
+        """An `open_spiel.python.policy.Policy`. Its `game` is the OpenSpiel game that it plays.
+
+        That game ends after `max_steps`, which is needed if play has no last step.
+        """
+        if max_steps is not None:
+            check_max_steps(max_steps)
+            return self._for_game(truncated(self._tables(), int(max_steps)))._in_openspiel()
+        return self._in_openspiel()
+
+    def _in_openspiel(self) -> OpenSpiel:
         from posg_sim.solving.openspiel_bridge import for_openspiel
 
+        if self._tables().endless:
+            raise InputError(
+                f"Play in {self._tables().name} has no last step, and OpenSpiel needs one. Give max_steps."
+            )
         return for_openspiel(self._tables(), self.distribution, self)
 
     def _lines(self, most: int | None) -> Iterator[str]:
@@ -132,7 +146,7 @@ class TabularPolicy(Policy):
     def _tabular(self) -> "TabularPolicy":
         return self
 
-    def to_openspiel(self) -> OpenSpiel:
+    def _in_openspiel(self) -> OpenSpiel:
         from posg_sim.solving.openspiel_bridge import table_for_openspiel
 
         return table_for_openspiel(self._infosets, self._profile, self)
@@ -174,7 +188,7 @@ class ControllerPolicy(Policy):
         if len(legal) < 2:
             return dict.fromkeys(legal, 1.0)
         if (shares := self._controllers[agent].probabilities(step, node, legal_set)) is None:
-            raise unanswered(self._rules, agent, f"at step {step + 1}")
+            raise unanswered(self._rules, agent, self._controllers[agent], f"at step {step + 1}")
         return dict(zip(legal, shares.tolist(), strict=True))
 
     def _tables(self) -> Tables:

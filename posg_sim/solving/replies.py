@@ -7,7 +7,7 @@ import numpy as np
 
 from posg_envs.tables import Tables
 from posg_sim.base.errors import LimitError
-from posg_sim.solving.controllers import CONTROLLER_SIZE, chain_within_limit, unanswered
+from posg_sim.solving.controllers import CONTROLLER_SIZE, chain_within_limit, unanswered_in
 from posg_sim.solving.solution import default_tolerance
 from posg_solvers.budget import Budget, GaveUp
 from posg_solvers.dynamic.controller import Controller
@@ -30,7 +30,7 @@ def searched_reply(
     except GaveUp:
         raise LimitError(f"The search for a best response needs {CONTROLLER_SIZE.explain()}.") from None
     except Unanswered as fault:
-        raise unanswered(tables, fault.agent, f"in the state {tables.states[fault.state]!r}") from None
+        raise unanswered_in(tables, controllers, fault.agent, fault.state) from None
     own, rest = found.controller, Controller.uniform(tables, agent)
     whole = Controller(
         np.vstack([own.edges, rest.edges]),

@@ -1,5 +1,7 @@
 """Our policies in the user's loops and in OpenSpiel, and OpenSpiel's policies here."""
 
+import math
+
 import numpy as np
 import pyspiel
 import pytest
@@ -128,3 +130,56 @@ def test_openspiels_policies_are_accepted():
         posg_sim.InputError, match=r"policy is for kuhn_poker\(\), and the game is posg_bluff"
     ):
         posg_sim.nash_conv(bluff, spiel_policy.TabularPolicy(kuhn))
+
+
+class Reading(spiel_policy.Policy):
+    """Asks a function about the information state's tensor."""
+
+    def __init__(self, game, function, read=lambda state: state.information_state_tensor()):
+        super().__init__(posg_sim.to_openspiel(game), [0, 1])
+        self.function, self.read = function, read
+
+    def action_probabilities(self, state, player_id=None):
+        chances = self.function(np.array(self.read(state)), np.array(state.legal_actions_mask()))
+        return {action: chances[action] for action in state.legal_actions()}
+
+
+def swayed(observation, mask):
+    weights = mask * (1.1 + np.sin(observation @ np.arange(len(observation)) + np.arange(len(mask))))
+    return weights / weights.sum()
+
+
+@pytest.mark.parametrize("name", ["lopsided", "patrol"])
+def test_openspiels_policy_plays_alike_when_it_is_asked_as_play_goes(name, monkeypatch):
+    game = sample_game(name)
+    theirs = Reading(game, swayed)
+    walked = posg_sim.expected_returns(game, theirs), posg_sim.nash_conv(game, theirs)
+    for module in ("players", "returns"):
+        monkeypatch.setattr(f"posg_sim.solving.{module}.unrolls_cheaply", lambda tables: False)
+    assert posg_sim.expected_returns(game, theirs) == pytest.approx(walked[0])
+    assert posg_sim.nash_conv(game, theirs) == pytest.approx(walked[1])
+
+
+def test_openspiels_policies_come_back_in_a_long_game():
+    game = posg_sim.load("patrol", horizon=30)
+    theirs = Reading(game, swayed)
+    assert posg_sim.simulate(game, theirs, 20, 0) == posg_sim.simulate(game, swayed, 20, 0, pad=True)
+    assert posg_sim.best_response(game, theirs, "guard", max_seconds=0).standard_error > 0
+    env = posg_sim.gym_env(game, others=theirs)
+    env.reset(seed=0)
+    env.step(0)
+    for peek in (str, lambda state: state.history(), lambda state: state.information_state_tensor(1)):
+        with pytest.raises(posg_sim.InputError, match="'smuggler', at step 1: it has no answer"):
+            posg_sim.simulate(game, Reading(game, swayed, peek), 2)
+    with pytest.raises(posg_sim.InputError, match="policy is for posg_patrol"):
+        posg_sim.simulate(posg_sim.load("patrol", horizon=31), theirs, 2)
+
+
+def test_an_endless_policy_goes_to_openspiel_for_some_steps():
+    endless, short = (posg_sim.load("patrol", horizon=steps, discount=0.9) for steps in (math.inf, 2))
+    policy = random_policy(endless, 0)
+    with pytest.raises(posg_sim.InputError, match="Give max_steps"):
+        policy.to_openspiel()
+    theirs = policy.to_openspiel(max_steps=2)
+    scores = expected_game_score.policy_value(theirs.game.new_initial_state(), [theirs] * 2)
+    assert list(posg_sim.expected_returns(short, policy).values()) == pytest.approx(scores)

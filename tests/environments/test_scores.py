@@ -184,6 +184,8 @@ def test_a_reply_is_learnt_against_long_memories(offences, best, monkeypatch):
     assert (reply.value, reply.upper, reply.gain) == (best, None, best - 80)
     assert posg_sim.expected_returns(game, {"a": policy, "b": reply.policy})["b"] == best
     assert "a is left out" in str(reply.policy)
+    with pytest.raises(posg_sim.InputError, match="leaves out 'a'"):
+        posg_sim.expected_returns(game, reply.policy)
 
 
 def test_a_lottery_is_drawn_once_for_the_whole_episode():
