@@ -33,7 +33,7 @@ class Cards(Family):
     smudge = Fact([""], [""], _RANKS)
     smudge_percent = Fact([0], [0], [20, 25, 40])
     rake_cap = Fact([0], [0], [2, 3])
-    fine = Fact([0], [0], [2, 3])
+    fine = Fact([0], [0], [1, 2])
     loss_margin = Fact([0], [0], [1, 2])
     steward_prize = Fact([0], [0], [2, 3, 4])
 
