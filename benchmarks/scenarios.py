@@ -18,7 +18,7 @@ from functools import partial
 from posg_sim.base.errors import GameError
 from posg_sim.base.names import words_of
 from posg_sim.comparison.equivalence.levels import is_right
-from posg_sim.formats.reading import game_from_text
+from posg_sim.formats.reading import game_from_program
 from posg_sim.suite.hard.drawing import FAMILIES, draw_scenarios
 from posg_sim.suite.hard.family import LEVELS
 
@@ -44,7 +44,7 @@ def faults_of(drawn, changes):
             change = f"{fact} from {draw.facts[fact]!r} to {changed.facts[fact]!r}"
             if changed.description() == draw.description():
                 yield f"{change} leaves the prose as it is"
-            right = is_right(game_from_text(changed.program(), "changed"), reference, payoffs=draw.payoffs)
+            right = is_right(game_from_program(changed.program(), "changed"), reference, payoffs=draw.payoffs)
             if right is not False:
                 yield f"{change} is {'right' if right else 'undecided'}"
     except GameError as error:

@@ -11,7 +11,7 @@ import pytest
 import posg_sim
 from benchmarks.scenarios import changes_of, faults_of
 from posg_sim.base.errors import GameError, InputError
-from posg_sim.formats.reading import game_from_text
+from posg_sim.formats.reading import game_from_program
 from posg_sim.runs.snapshots import scenario_from, snapshot_of
 from posg_sim.suite.hard.drawing import FAMILIES, draw_scenarios
 from posg_sim.suite.hard.family import LEVELS
@@ -73,7 +73,7 @@ def test_a_timetable_that_leaks_is_refused():
     program = one("auctions", 3).draw.program()
     assert "step = 4 " in program
     with pytest.raises(GameError, match="give something away"):
-        game_from_text(program.replace("step = 4 ", "step = 3 + is_second "), "leaky")
+        game_from_program(program.replace("step = 4 ", "step = 3 + is_second "), "leaky")
 
 
 def customs(facts, sergeant_sees=("carrier",)):
@@ -123,7 +123,10 @@ def test_fresh_files_are_judged_and_counted_by_family_and_difficulty(tmp_path):
     posg_sim.save(customs(wrong.draw, ["load"]), games / f"{wrong.name}.yaml")
     options = ("--scenarios", tmp_path / "drawn", "--out", tmp_path / "run", "--json")
     found = run("evaluate", games, *options).json
-    assert [(result["track"], result["right"]) for result in found["results"]] == [("hard", True), ("hard", False)]
+    assert [(result["track"], result["right"]) for result in found["results"]] == [
+        ("hard", True),
+        ("hard", False),
+    ]
     (group,) = found["summary"]["groups"]
     answers = group["columns"]["difficulty"]["1"]
     assert (answers["right"], answers["wrong"]) == (1, 1)

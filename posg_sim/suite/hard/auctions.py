@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from posg_sim.suite.hard.family import GROUND_RULES, Fact, Family, counted, when
+from posg_sim.suite.hard.family import GROUND_RULES, RECKONING, Fact, Family, counted, when
 
 _BIDDERS = ("ada", "ben")
 
@@ -35,6 +35,8 @@ class Auctions(Family):
     envy = Fact([0], [0], [1, 2, 3])
     signal_margin = Fact([0], [0], [-1, 0])
     commission_per = Fact([0], [0], [3, 4])
+    consolation = Fact([0], [0], [3, 4, 5])
+    duty_times = Fact([0], [0], [2, 3])
 
     def paragraphs(self) -> Iterator[str]:
         middle, top = self.level >= 2, self.level == 3
@@ -62,6 +64,14 @@ class Auctions(Family):
             yield from self._seller()
         if middle:
             yield from self._conditions()
+        if top:
+            yield f"""{RECKONING} The house pays a consolation to a bidder who is invited and stands, whatever
+                becomes of the painting. It is {_crowns(self.consolation)} times the chance, reckoned on what
+                the bidder knew at that choice, that by raising instead he or she would have ended as the
+                buyer of a genuine painting. A seller who has made a choice pays the house a duty, whether or
+                not there is a sale. It is {self.duty_times} times the expected total of consolation due in
+                this auction, reckoned on what he knew at his choice and given the option that he took. An
+                auction with no consolation counts as 0."""
         yield f"""A bidder's payoff is the painting's worth to that bidder, if he or she buys it, plus all
             money received, less all money paid. {self._other_payoffs() if top else ""} The house only follows
             the rules. {GROUND_RULES}"""
@@ -129,4 +139,4 @@ class Auctions(Family):
             {self.commission_per} crowns of the price less any refund, and at least 1 crown. A painting that
             stays with the seller, withdrawn or unsold, is worth {_crowns(self.keep_value)} to him if genuine
             and nothing if a copy. His payoff is what he gets from the sale or the worth of what he keeps,
-            less any payment for withdrawing."""
+            less any payment for withdrawing and any duty."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from posg_sim.comparison.records import Payoffs
-from posg_sim.suite.hard.family import GROUND_RULES, Fact, Family, when
+from posg_sim.suite.hard.family import GROUND_RULES, RECKONING, Fact, Family, when
 
 _WANTS = {
     "wage": "a higher final wage",
@@ -121,9 +121,15 @@ class Bargaining(Family):
             between any two endings, even if the firm is strong in one and weak in the other. {concerns}"""
         rejected = ", or if the members reject an offer that he submitted without being obliged to"
         restored = "Face is lost or not, with no degrees, and any strike that succeeds restores it."
-        yield f"""The negotiator loses face if he himself chooses a strike and it
-            fails{when(middle, rejected)}. {when(middle, restored)}"""
+        blunder = when(
+            top, "the choice to strike or to yield is misjudged, whoever makes it", "a strike fails"
+        )
+        yield f"""The negotiator loses face if {blunder}{when(middle, rejected)}. {when(middle, restored)}"""
         if top:
+            yield f"""{RECKONING} A strike is promising if the chance that it would succeed is more than 53%,
+                reckoned on what the party who chooses to strike or to yield knew at that choice. The choice
+                is misjudged in just two cases: yielding when a strike is promising, and calling a strike that
+                is not promising and then fails."""
             worth = {0.5: "half a grade", 1.0: "exactly one grade", 1.5: "a grade and a half"}
             yield f"""Cost and package are those of the final terms, measured in grades of wage. A pension
                 adds half a grade to the cost if the firm is strong, and a grade and a half if it is weak. It

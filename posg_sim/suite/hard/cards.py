@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from posg_sim.suite.hard.family import GROUND_RULES, Fact, Family, counted, when
+from posg_sim.suite.hard.family import GROUND_RULES, RECKONING, Fact, Family, counted, when
 
 _RANKS = ("jack", "queen", "king")
 
@@ -36,6 +36,8 @@ class Cards(Family):
     fine = Fact([0], [0], [1, 2])
     loss_margin = Fact([0], [0], [1, 2])
     steward_prize = Fact([0], [0], [2, 3, 4])
+    timidity = Fact([0], [0], [2, 3, 4])
+    steward_times = Fact([0], [0], [2, 3])
 
     def paragraphs(self) -> Iterator[str]:
         middle, top = self.level >= 2, self.level == 3
@@ -123,3 +125,9 @@ class Cards(Family):
             objected, it pays him {_chips(self.steward_prize)} more if the cautioned player's card ranks
             strictly higher than the other player's, whoever won and however the hand ended; for any other
             objection the steward pays the house 1 chip."""
+        yield f"""{RECKONING} A player who folds pays the house a charge for timidity, which does not count
+            towards the table's limit. It is {_chips(self.timidity)} times the chance, reckoned on what he
+            knew at that choice, that he would have won the showdown had he called instead. A steward who was
+            called is also paid by the house {self.steward_times} times the expected charge for timidity in
+            this hand, reckoned on what he knew at his choice and given the option that he took. A hand with
+            no fold counts as a charge of 0."""

@@ -26,6 +26,11 @@ def ground_rules(discounting: str = "nothing is discounted") -> str:
 
 
 GROUND_RULES = ground_rules()
+RECKONING = """Some rules use reckoned chances or expected values. They are worked out exactly, with no
+    rounding, as if everyone made every choice at random, with equal chances for the options then open. To
+    reckon on what someone knew at a choice is to condition on all that they had learnt and done until then,
+    and on the fact that the choice was put to them. Reckonings are made afterwards, and nobody is told of
+    them during play."""
 
 _Value = TypeVar("_Value")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from posg_sim.suite.hard.family import GROUND_RULES, Fact, Family, counted, when
+from posg_sim.suite.hard.family import GROUND_RULES, RECKONING, Fact, Family, counted, when
 
 
 def _coins(number: int) -> str:
@@ -30,6 +30,8 @@ class Inspection(Family):
     appeal_costs = Fact([0], [0], [2, 3, 4])
     delay = Fact([0], [0], [1, 2])
     review_prize = Fact([0], [0], [1, 2])
+    diligence = Fact([0], [0], [2, 3, 4])
+    relief = Fact([0], [0], [3, 4, 5])
 
     def paragraphs(self) -> Iterator[str]:
         middle, top = self.level >= 2, self.level == 3
@@ -123,3 +125,10 @@ class Inspection(Family):
             penalty and keeps any bribe that he took, and the clerk gets no share of his reward. The Crown
             pays whoever hears the appeal {_coins(self.review_prize)} for upholding if both officers had a
             tip, and the same for reducing if they did not both have one."""
+        yield f"""{RECKONING} The grounds for a search or an opening are the chance, reckoned on what the
+            officer knew at that choice, that there was brandy in the cart at that moment. For each search or
+            opening, whatever it finds, the Crown pays the officer {_coins(self.diligence)} times its grounds.
+            It also pays relief to a carrier who appeals, whatever the ruling, which alters neither the fine
+            nor any reward. The relief is {_coins(self.relief)} times the expected amount by which the grounds
+            for the search or opening that led to the seizure fall short of 1, reckoned on what the carrier
+            knew when he chose to appeal."""

@@ -25,6 +25,8 @@ ENVIOUS = "ada"
 ENVY = 2
 SIGNAL_MARGIN = 0
 COMMISSION_PER = 4
+CONSOLATION = 5
+DUTY_TIMES = 2
 
 HIGH = LOW + GAP
 OTHER = {"ada": "ben", "ben": "ada"}
@@ -91,8 +93,26 @@ def rules(play):
     earned = KEEP_VALUE if genuine else 0
     if sold:
         earned = pay(gain, leader, price, genuine, says[leader], leader in raised, pressed)
-    if HAS_SELLER:
-        gain["seller"] = gain.get("seller", 0) + earned
+    if not HAS_SELLER:
+        return gain
+    gain["seller"] = gain.get("seller", 0) + earned
+    for bidder in raised:
+        play.record(play.memory[bidder], sold and genuine and bidder == leader)
+    if "seller" in play.memory:
+        play.record(play.memory["seller"], lambda: sum(consolation(play, bidder) for bidder in OTHER))
+    return lambda: consoled(play, gain)
+
+
+def consolation(play, bidder):
+    *knew, choice = play.memory[bidder]
+    return CONSOLATION * play.expected((*knew, "raise")) if choice == "stand" else 0
+
+
+def consoled(play, gain):
+    for bidder in OTHER:
+        gain[bidder] += consolation(play, bidder)
+    if "seller" in play.memory:
+        gain["seller"] -= DUTY_TIMES * play.expected(play.memory["seller"])
     return gain
 
 

@@ -32,7 +32,7 @@ def rules(play):
         says_strong = play.happens(RUMOUR_PERCENT / 100) == strong
         play.tell(HEARER, "saidstrong" if says_strong else "saidweak")
     opening = WAGES.index(play.ask(0, "firm", ["low", "middle"]))
-    wage, pension, offers = opening, False, 1
+    wage, pension, offers, caller = opening, False, 1, None
     ballots, rejections, refused, embarrassed, struck, won = 0, 0, False, False, False, False
     while True:
         # The members know only the terms, so the terms and not the count of offers must set the step.
@@ -65,13 +65,16 @@ def rules(play):
             struck = play.ask(step, caller, ["strike", "yield"]) == "strike"
             break
         wage, pension, offers = wage + (move == "improve"), pension or move == "pension", offers + 1
+    would_win = not strong or 0 < REJECTIONS_TO_WIN <= rejections
+    if caller:
+        play.record(play.memory[caller], would_win)
     if struck:
-        won = not strong or 0 < REJECTIONS_TO_WIN <= rejections
+        won = would_win
         if won:
             wage, pension = min(wage + 1, 2), pension or (IS_SECRET and wage == 2)
         else:
             wage, pension = opening if FALLS_BACK else wage, False
-    has_lost_face = not won and (embarrassed or (struck and caller == "negotiator"))
+    has_lost_face = not won and (embarrassed or (struck and not IS_SECRET))
     merits = {
         "cost": -2 * wage - pension * (1 if strong else 3),
         "wage": wage,
@@ -81,6 +84,15 @@ def rules(play):
         "face": -has_lost_face,
         "ballots": -ballots,
     }
+    return lambda: ranks(play, merits, caller, struck and not won, struck)
+
+
+def ranks(play, merits, caller, has_failed, struck):
+    if IS_SECRET and caller:
+        is_promising = play.expected(play.memory[caller]) > 0.53  # which no such chance equals
+        is_misjudged = has_failed and not is_promising if struck else is_promising
+        if is_misjudged:
+            merits["face"] = -1
     orders = {"firm": FIRM_ORDER, "negotiator": NEGOTIATOR_ORDER, "members": MEMBERS_ORDER}
     return {agent: ranked(order, merits) for agent, order in orders.items() if order}
 

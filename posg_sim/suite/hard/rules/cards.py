@@ -26,6 +26,8 @@ BLUFF_BONUS = 2
 FINE = 2
 LOSS_MARGIN = 1
 STEWARD_PRIZE = 3
+TIMIDITY = 4
+STEWARD_TIMES = 2
 
 RANK = {"jack": 0, "queen": 1, "king": 2}
 OTHER = {"north": "south", "south": "north"}
@@ -106,7 +108,26 @@ def rules(play):
         else:
             staked["north"] = staked["south"]
     cards = {"north": RANK[north], "south": RANK[south]}
-    return settle(cards, min(staked.values()), folder, cautioned, swap_fee, peeked)
+    gain = settle(cards, min(staked.values()), folder, cautioned, swap_fee, peeked)
+    if not FINE:
+        return gain
+    if folder:
+        play.record(play.memory[folder], showdown(cards, max(staked.values()), cautioned) == folder)
+    if "steward" in play.memory:
+        play.record(play.memory["steward"], lambda: charge(play, folder))
+    return lambda: charged(play, gain, folder)
+
+
+def charge(play, folder):
+    return TIMIDITY * play.expected(play.memory[folder]) if folder else 0
+
+
+def charged(play, gain, folder):
+    if folder:
+        gain[folder] -= charge(play, folder)
+    if "steward" in play.memory:
+        gain["steward"] += STEWARD_TIMES * play.expected(play.memory["steward"])
+    return gain
 
 
 def showdown(cards, stake, cautioned):

@@ -22,6 +22,8 @@ FINE_CAP = 12
 APPEAL_COSTS = 2
 DELAY = 1
 REVIEW_PRIZE = 2
+DILIGENCE = 4
+RELIEF = 5
 
 HAS_CLERK, HAS_ROUTES = bool(OPEN_COST), bool(BOND)
 OTHER = {"sergeant": "clerk", "clerk": "sergeant"}
@@ -47,7 +49,8 @@ def may_dump(play, step, trip):
 
 
 def examine(play, officer, trip):
-    trip["examiners"].append(officer)
+    trip["examiners"][officer] = play.memory[officer]
+    play.record(play.memory[officer], trip["load"] == "brandy")
     if trip["load"] == "brandy":
         trip["hidden"] = trip["hidden"] or play.happens(HIDDEN_PERCENT / 100)
         if not trip["hidden"] or (officer == "clerk" and play.happens(CLERK_PERCENT / 100)):
@@ -76,7 +79,7 @@ def rules(play):
     load = play.ask(0, "carrier", ["wool", "brandy"])
     route = play.ask(1, "carrier", ["bridge", "ford", "canal"]) if HAS_ROUTES else "bridge"
     tipped = tips(play, load)
-    trip = {"load": load, "examiners": [], "hidden": False, "seizer": None, "offered": False, "waved": False}
+    trip = {"load": load, "examiners": {}, "hidden": False, "seizer": None, "offered": False, "waved": False}
     referred = False
     if route == "bridge":
         meet_sergeant(play, trip)
@@ -104,6 +107,20 @@ def rules(play):
     else:
         profit = WOOL_PROFIT if load == "wool" else BRANDY_PROFIT
         gain["carrier"] += profit - DELAY * min(1 + (load == "brandy"), len(trip["examiners"]) + referred)
+    if ruling_sought(play):
+        play.record(play.memory["carrier"], lambda: play.expected(trip["examiners"][trip["seizer"]]))
+    return lambda: reckoned(play, gain, trip)
+
+
+def ruling_sought(play):
+    return play.memory["carrier"][-1] == "appeal"
+
+
+def reckoned(play, gain, trip):
+    for officer, knew in trip["examiners"].items():
+        gain[officer] += DILIGENCE * play.expected(knew)
+    if ruling_sought(play):
+        gain["carrier"] += RELIEF * (1 - play.expected(play.memory["carrier"]))
     return {agent: gain[agent] for agent in agents}
 
 
