@@ -23,6 +23,7 @@ from posg_sim.evaluation.sources import (
     recordings,
     with_standards,
 )
+from posg_sim.formats.sniffing import is_whole_program
 from posg_sim.game.retiming import check_declared
 from posg_sim.generation.sampling import Plan, generate_candidates
 from posg_sim.runs.candidates import KIND, CandidateLabels, read_candidates, write_candidates
@@ -177,7 +178,8 @@ class Evaluator:
 
 
 def _mark_version(folder: RunFolder, scenarios: Sequence[Scenario], settings: Settings) -> None:
-    if settings.payoffs or settings.parameters or any(map(needs_second_version, scenarios)):
+    programs = (is_whole_program(candidate.text or "") for candidate in read_candidates(folder.path))
+    if settings.payoffs or settings.parameters or any(map(needs_second_version, scenarios)) or any(programs):
         folder.mark_second_version()
 
 

@@ -14,7 +14,7 @@ from posg_sim.claims.reading import read_claims
 from posg_sim.evaluation.judging import Settings
 from posg_sim.evaluation.measures import CHANGED
 from posg_sim.formats.openspiel.reading import is_openspiel
-from posg_sim.formats.reading import GAME_SUFFIXES
+from posg_sim.formats.reading import GAME_SUFFIXES, is_program_file
 from posg_sim.generation.generating import Method
 from posg_sim.generation.sampling import stages_of
 from posg_sim.runs.candidates import Candidate
@@ -80,9 +80,9 @@ def _candidates_in(source: str, standards: set[Path]) -> Iterator[str]:
     files = [
         path
         for path in sorted(Path(source).rglob("*"))
-        if path.name.lower().endswith(_CANDIDATE_SUFFIXES)
-        and not any(part.startswith(".") for part in path.relative_to(source).parts)
+        if not any(part.startswith(".") for part in path.relative_to(source).parts)
         and not path.is_dir()
+        and (path.name.lower().endswith(_CANDIDATE_SUFFIXES) or is_program_file(path))
         and path.resolve() not in standards
     ]
     if not files:

@@ -1,10 +1,12 @@
 """Give a game that is already loaded another horizon, another discount or other values of its parameters."""
 
+import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from posg_sim.base.errors import InputError
+from posg_sim.base.errors import GameError, InputError
 from posg_sim.game.audit.auditing import game_from
 from posg_sim.game.documents import GameDocument, Labels
 from posg_sim.game.expressions import undeclared
@@ -27,6 +29,15 @@ def retimed(
         return replace(again, _source=game._source)
     document = GameDocument(spec_data(game), labels=labels_of(game))
     return replace(game_from(document, game.name, horizon, discount, changed), _document=game._document)
+
+
+def explored_to(game: Game, horizon: float) -> Game:
+    """The same game. If it is a program, it also has the rules that this horizon would reach, if it can."""
+    if game._run_again and game.horizon < horizon < math.inf:
+        with suppress(GameError):
+            longer = replace(retimed(game, horizon, None), _run_again=None)
+            return replace(retimed(longer, game.horizon, None), _source=game._source)
+    return game
 
 
 def spec_data(game: Game) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _INSTEAD = {
     r"method decorators": "Use a plain method or function.",
     r"No module named": f"It has {MODULES}.",
 }
-_LACKING = ("ModuleNotFoundError", "ImportError", "NotImplementedError")
+_LACKING = re.compile(r"^(?:ModuleNotFound|Import)Error|Monty does not|does not yet support")
 
 
 def cause_of(stop: Stop, states: int) -> tuple[str, str]:
@@ -45,11 +45,11 @@ def cause_of(stop: Stop, states: int) -> tuple[str, str]:
         return "syntax", f"This is not Python: {stop.message.rstrip('.')}."
     if stop.kind == "RecursionError":
         return "program_error", f"{said}. Look for a function that calls itself without end."
-    if stop.kind in _LACKING and (stop.kind != "NotImplementedError" or "support" in said):
-        lacking = stop.message.removeprefix("The monty syntax parser does not yet support ")
+    if _LACKING.search(said):
+        lacking = re.sub(r"(?i)^(?:the )?monty[\w ]*? support | \(unknown location\)", "", stop.message)
         advice = next((text for sign, text in _INSTEAD.items() if re.search(sign, said)), "Do without it.")
         return (
             "unsupported",
-            f"The sandbox lacks this: {lacking.removesuffix(' (unknown location)')}. {advice}",
+            f"The sandbox lacks this: {lacking}. {advice}",
         )
     return "program_error", f"{said}." if stop.kind else f"The program broke its sandbox: {stop.message}."

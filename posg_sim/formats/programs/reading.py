@@ -1,7 +1,8 @@
 """Explore a program in the sandbox, and make a document of the plain data that comes out."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from posg_sim.base import limits
-from posg_sim.base.documents import Document, Place, as_mapping
+from posg_sim.base.documents import Document, Fault, Place, as_mapping
 from posg_sim.base.errors import Finding, GameError, Severity, refusal
 from posg_sim.base.numbers import is_infinite, parse_number
 from posg_sim.formats.programs import sandbox
@@ -20,13 +21,14 @@ from posg_sim.game.building import LIMITS, Explored, check_horizon, explorer_fin
 
 STATES = limits.Limit("PROGRAM_STATES", 100_000, "states")
 
+_MOST_ALIKE = 5
 _UNUSED = (
     "It is in no reward or probability that is given as text, such as '2 * cost'. "
     "Where the program computes with it, comparisons hold it at this value."
 )
 
 
-class _Fault(BaseModel):
+class _Refusal(BaseModel):
     code: str
     message: str
     guess: tuple[str, list[str]] | None
@@ -35,7 +37,7 @@ class _Fault(BaseModel):
 class _Progress(BaseModel):
     where: str = ""
     states: int = 0
-    fault: _Fault | None = None
+    fault: _Refusal | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ class _Program(Explored):
     def finding(self, place: Place, code: str, message: str, severity: Severity = "error") -> Finding:
         found = super().finding(place, code, _UNUSED if code == "unused_parameter" else message, severity)
         return _placed(found, self.defined)
+
+    def located(self, faults: Iterable[Fault]) -> list[Finding]:
+        """One slip in `step` shows in every call, so only the first few of a kind are kept."""
+        kinds = defaultdict(list)
+        for fault in faults:
+            kinds[fault.place[:1], fault.code].append(fault)
+        kept: list[Fault] = []
+        for alike in kinds.values():
+            kept += alike[:_MOST_ALIKE]
+            if (more := len(alike) - _MOST_ALIKE) > 0:
+                kept[-1] = replace(kept[-1], message=f"{kept[-1].message} There are {more:,} more like it.")
+        return super().located(kept)
 
     def lines_of(self, place: Place) -> set[int]:
         return {

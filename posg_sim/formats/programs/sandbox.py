@@ -75,7 +75,11 @@ def opened() -> Iterator[Sandbox]:
         _TURNS,
         pool,
         pool.checkout(
-            limits={"max_feed_duration_secs": seconds, "max_memory": max(MEGABYTES.value, 1) * 10**6},
+            limits={
+                "max_feed_duration_secs": seconds,
+                "max_memory": max(MEGABYTES.value, 1) * 10**6,
+                "gc_interval": 1_000_000,  # most of what exploring makes is kept
+            },
             os_policy={"datetime": "call_host", "random_start": "call_host", "sleep": "zero"},  # none answers
             external_modules={NO_RANDOM: ExternalModule({})},
         ) as session,
