@@ -17,6 +17,7 @@ from posg_sim.comparison.automata.values import Values
 from posg_solvers.budget import CALL, Budget, GaveUp
 
 _MOST_NUMBERS = 20_000_000
+_OPENING_STEPS = 20
 
 
 def is_regular(steps: list[Step], agent: int) -> bool:
@@ -29,13 +30,23 @@ def is_regular(steps: list[Step], agent: int) -> bool:
 
 
 def moments(
-    values: Values, agent: int, by_choice: bool, plans: UniformPlans | None, budget: Budget
+    values: Values,
+    agent: int,
+    by_choice: bool,
+    plans: UniformPlans | None,
+    budget: Budget,
+    opening: bool = False,
 ) -> Iterator[Figures]:
-    """For each of a regular agent's choices in turn; or else one total, with weights that fall with each."""
+    """For each of a regular agent's choices in turn; or else one total, with weights that fall with each.
+
+    With `opening`, the totals for its first three decisions, at whatever steps they come, if that is soon.
+    """
     arithmetic, times, steps = values.arithmetic, values.arithmetic.times, values.steps
     fall = arithmetic.random(hashed(np.arange(3))) if arithmetic.exact else np.array([0.5, 0.9, 1])
     fall = (fall[:1] * 0 + 1 if by_choice else fall)[:, None, None]
     together, discount = fall * 0 + 1, fall[0, 0] * 0 + 1
+    if opening:
+        together[1:] = 0
     total: Numbers | int = 0
     onward: dict[Step, tuple[csr_array, csr_array, Flags]] = {}
     for time, step in enumerate(steps[: len(steps) - values.tables.endless]):
@@ -48,8 +59,10 @@ def moments(
             total = arithmetic.reduced(total + found)
             if by_choice:
                 yield _moments(found)
-        if not step.next_live[:, agent].any():
+        if not (step.next_live[:, agent].any() and together.any()):
             break
+        if opening and time > _OPENING_STEPS:
+            return
         if step not in onward:
             onward = {} if len(onward) > 8 else onward
             onward[step] = _by_letter(values, step, agent, ends)
@@ -58,7 +71,12 @@ def moments(
         size = len(counted) * here * later + (here + later) * given.nnz / 8
         budget.spend(30 * CALL + size * len(fall) * (40 if arithmetic.exact else 10))
         left = arithmetic.applied(given, together.transpose(2, 1, 0).reshape(here, -1))
-        left = times(left.reshape(-1, later, here, len(fall)), np.where(counted, fall, 1).T[:, None])
+        left = left.reshape(-1, later, here, len(fall))
+        if opening:
+            left[counted] = np.roll(left[counted], 1, axis=3)
+            left[counted, :, :, 0] = 0
+        else:
+            left = times(left, np.where(counted, fall, 1).T[:, None])
         right = arithmetic.applied(chosen, left.swapaxes(1, 2).reshape(-1, later * len(fall)))
         together = right.reshape(later, later, -1).transpose(2, 0, 1)
         discount = times(discount, values.reading(step).discount)

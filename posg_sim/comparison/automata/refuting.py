@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 import numpy as np
 
@@ -128,14 +128,17 @@ class Refuter:
         for uniform in sides.readings():
             values, exact = list(map(_with_plans, uniform, plans, [budget] * 2)), uniform[0].arithmetic.exact
             reach, fits = Proportion(exact, 1, 0), {place: Proportion(exact) for place in self._paid}
-            for place in probed(pair):
+            for opening, place in product((True, False)[pair.endless :], probed(pair)):
                 agents = [own[place] for own in pair.agents]
-                regular = not sides.coalescing and all(map(is_regular, sides.steps, agents))
+                regular = not (opening or sides.coalescing) and all(map(is_regular, sides.steps, agents))
                 if pair.endless and not regular:
                     continue
-                both = (moments(values[side], agents[side], regular, plans[side], budget) for side in (0, 1))
+                both = (
+                    moments(values[side], agents[side], regular, plans[side], budget, opening)
+                    for side in (0, 1)
+                )
                 for ours, theirs in zip_longest(*both):
-                    if not (ours and theirs) and pair.endless:
+                    if not (ours and theirs) and (pair.endless or opening):
                         break
                     if not (ours and theirs and reach.admits(ours.reach, theirs.reach)):
                         return self._of_reach(place)
