@@ -63,7 +63,7 @@ class Commons(Family):
                 gets what it asked for, or all that is left if that is less. There is one exception: if both
                 flood when the pond holds 2 units, each gets 1."""
         fog = f"""Each day is foggy with a chance of {self.fog_percent}%, and otherwise clear. On a foggy day
-            the lower farm sees only that the gauge is hidden by fog; nobody else is told the weather."""
+            the lower farm sees only that the gauge is hidden by fog; nobody else is told of fog."""
         return f"""The upper farm has its turn in the morning, and the lower farm in the afternoon. In its
             turn a farm orders, and the pond at once delivers what it asked for, or all that is left if that
             is less. A gauge shows high while the pond holds at least {self.high_mark} units, and otherwise
@@ -79,11 +79,13 @@ class Commons(Family):
             pond then holds 1 unit or none. It rings at most once a day, for the first such turn, and never on
             a foggy day. The warden is told whether the pond holds 1 unit or none, and chooses at once to
             audit, to shut the sluice, or to ignore the call. He knows which day it is, but he is not told
-            whose turn it was, and cannot tell morning from afternoon. The farms do not hear the bell, cannot
-            see the sluice, and are not told whether he was called or what he chose. Shutting the sluice costs
-            him {self.shut_cost}. The sluice is open on the first morning. A farm whose turn finds it shut
-            receives {when(self.trickle, "at most 1 unit", "no water")}, whatever it asks for. Once shut, it
-            opens again by itself at the end of the next
+            whose turn it was, and cannot tell morning from afternoon. On a day when the bell has not rung, he
+            is called at dusk instead, is told only that it has not rung, and has the same three options. The
+            farms do not hear the bell, cannot see the sluice, and are not told when he was called or what he
+            chose. Shutting the sluice costs him {self.shut_cost}, even if it is shut already. The sluice is
+            open on the first morning. A farm whose turn finds it shut receives
+            {when(self.trickle, "at most 1 unit", "no water")}, whatever it asks for. Once shut, it opens
+            again by itself at the end of the next
             turn{when(not self.rest_reopens, " in which a farm orders draw or flood")}, be that on the same
             day or a later one{when(self.rest_reopens, ", even if that farm rests")}, and before any bell that
             the turn may ring."""
@@ -123,10 +125,11 @@ class Commons(Family):
             return """At the end of each day a farm is told how many units it received. It sees neither the
                 pond, the rain nor the other's order."""
         return f"""Reports come at the end of each night. Each farm is told how many units it received that
-            day, and whether its own name is now on the list; it is not told of audits, fines, rain or spills.
-            The upper farm also reads the gauge then{when(self.level == 3, ", whatever the weather")}, and at
-            no other time. A warden who audited that day is told how many farms offended, but not which, and
-            he never sees the list, which his clerk writes up."""
+            day, and whether its own name is now on the list; it is not told of audits, fines or spills. All
+            three are told whether it rained, the warden even if he was not called. The upper farm also reads
+            the gauge then{when(self.level == 3, ", whatever the weather")}, and at no other time. A warden
+            who audited that day is told how many farms offended, but not which, and he never sees the list,
+            which his clerk writes up."""
 
     def _by_laws(self) -> str:
         return f"""These by-laws come before the rules above. When the {self.reserved} farm floods and the

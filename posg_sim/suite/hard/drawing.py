@@ -10,7 +10,7 @@ from posg_sim.base import versions
 from posg_sim.base.errors import InputError
 from posg_sim.base.text_files import file_errors, write_text
 from posg_sim.base.validation import suggestion
-from posg_sim.formats.reading import game_from_text
+from posg_sim.formats.reading import game_from_program
 from posg_sim.suite.hard.auctions import Auctions
 from posg_sim.suite.hard.bargaining import Bargaining
 from posg_sim.suite.hard.cards import Cards
@@ -38,7 +38,7 @@ class Drawn:
     def scenario(self) -> Scenario:
         """What its files give when they are read."""
         draw = self.draw
-        reference = game_from_text(draw.program(), self.name)
+        reference = game_from_program(draw.program(), self.name)
         tags = {"family": draw.name(), "difficulty": str(draw.level)}
         return Scenario(self.name, HARD, draw.description(), reference, payoffs=draw.payoffs, tags=tags)
 

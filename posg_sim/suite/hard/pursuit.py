@@ -58,8 +58,9 @@ class Pursuit(Family):
     def _tide(self) -> str:
         return f"""The tide is high or low, and stays so for a whole round. In the first round the two are
             equally likely. Between rounds a high tide turns low with a chance of {self.fall_percent}%, and a
-            low tide turns high with a chance of {self.rise_percent}%. The canal between the {self.shallow[0]}
-            and the {self.shallow[1]} is shallow. At low tide the patrol cannot get through it in either
+            low tide turns high with a chance of {self.rise_percent}%. The smuggler learns each round's tide
+            as the round begins, and the patrol is never told it. The canal between the {self.shallow[0]} and
+            the {self.shallow[1]} is shallow. At low tide the patrol cannot get through it in either
             direction, and nor can the smuggler if he began the round with cargo. A boat that tries runs
             aground, and remains at the place where it was."""
 
@@ -67,14 +68,14 @@ class Pursuit(Family):
         seen = when(
             self.spy_sees_way, "what the patrol has ordered", "whether or not the patrol has ordered stay"
         )
-        return f"""The smuggler learns each round's tide as the round begins. At {self.early_tide} tide he
-            gives his order first, and otherwise the patrol does. The patrol is never told the tide, nor
-            whether he is first or second to give an order. Just before giving his order the patrol listens,
-            and hears an engine or silence. If the smuggler has already given an order in this round, and it
-            is not stay, the patrol hears an engine with a chance of {self.heard_percent}%. In every other
-            case he imagines one with a chance of {self.imagined_percent}%, and it sounds just the same. When
-            the smuggler gives his order second, a spy first tells him {seen}. The spy tells him nothing if
-            the boats are at opposite places of the ring."""
+        return f"""At {self.early_tide} tide he gives his order first, and otherwise the patrol does. The
+            patrol is not told, and cannot tell from his wait, whether he is first or second to give an order.
+            Just before giving his order the patrol listens, and hears an engine or silence. If the smuggler
+            has already given an order in this round, and it is not stay, the patrol hears an engine with a
+            chance of {self.heard_percent}%. In every other case he imagines one with a chance of
+            {self.imagined_percent}%, and it sounds just the same. When the smuggler gives his order second, a
+            spy first tells him {seen}. The spy tells him nothing if the boats are at opposite places of the
+            ring."""
 
     def _meetings(self) -> str:
         passing = {
@@ -125,7 +126,7 @@ class Pursuit(Family):
         return f"""At the end of each round, after any tow, each is told where his own boat is, and whether
             there was {when(middle, "a seizure, some other stop, or no stop", "a stop")}.
             {when(middle, "The smuggler is also told whether he has cargo, and how much he is owed.")}
-            {when(top, paid, sound)} {when(self.level == 2, "Neither is ever told the tide.")}"""
+            {when(top, paid, sound)}"""
 
     def _by_laws(self) -> str:
         other = when(self.aground_is_still == "patrol", "smuggler", "patrol")

@@ -24,6 +24,7 @@ class Queues(Family):
     toll = Fact([0], [0], [2, 3])
     stranger_rolls = Fact[tuple[int, ...]]([()], [(2, 5, 6), (1, 2, 6), (2, 4, 6)])
     fee = Fact([0], [3, 5])
+    lame_percent = Fact([0], [25, 40], [0])
     leavers_first = Fact([True], [True, False])
     refund_rounds_up = Fact([True], [True, False])
     stranger_quits = Fact([True], [True, False])
@@ -48,8 +49,8 @@ class Queues(Family):
             yield self._horse()
         toll = f"""The miller gains a toll of {self.toll} for every sack that is ground, a stranger's too, and
             a customer pays it for his own."""
-        yield f"""Every afternoon{when(middle, ", after any offers,")} one fair six-sided die is rolled, which
-            nobody sees. The day is windy if it shows {self.wind_from} or more, and otherwise calm. On a windy
+        yield f"""Every afternoon{when(middle, ", after any offers,")} one fair six-sided die is rolled, out
+            of sight. The day is windy if it shows {self.wind_from} or more, and otherwise calm. On a windy
             day the first sack in the line, if there is one, is
             ground{when(middle, ", unless a customer has accepted the horse")}. No more than one sack is ever
             ground in a day, and it leaves the mill at once. A customer's sack is fresh on the day that he
@@ -84,8 +85,9 @@ class Queues(Family):
 
     def _horse(self) -> str:
         if self.level == 2:
-            offer = """At noon the mill's horse is offered to the customer whose sack is furthest back in the
-                line, if either has one there, and to nobody else."""
+            offer = f"""Each day the mill's horse is lame with a chance of {self.lame_percent}%, which the
+                customers do not see. Unless it is lame, it is offered at noon to the customer whose sack is
+                furthest back in the line, if either has one there, and to nobody else."""
         else:
             offer = f"""Each morning, while the customers are choosing, the miller chooses to hire a horse for
                 that day, which costs him {self.hire}, or to save the money. At noon a hired horse is offered
@@ -118,14 +120,15 @@ class Queues(Family):
             return """At the end of each day a customer is told whether his sack was ground. He sees neither
                 the line nor what the other chose."""
         top = self.level == 3
-        till = """The miller is told one number, the day's change in his till: tolls and fees, less what he
-            returned or paid to customers, and not counting the hire of the horse. He does not see the line,
-            or what the customers do."""
+        till = """Beyond that the miller is told one number, the day's change in his till: tolls and fees,
+            less what he returned or paid to customers, and not counting the hire of the horse. He does not
+            see the line, or what the customers do."""
         return f"""At the very end of each day, after any stranger has come, each customer is told if a sack
             of his was ground that day, or if one was refused. He does not learn of a refusal sooner. The
             brewer is also told how many sacks are now in the
-            line{when(top, ", and if his own has spoilt that evening")}. The customers are not told the
-            weather, nor of refunds or of being overtaken. {when(top, till)}"""
+            line{when(top, ", and if his own has spoilt that evening")}. The customers are not told of refunds
+            or of being overtaken. Every player is told whether the day's roll was odd or even, and no more
+            about the weather. {when(top, till)}"""
 
     def _customs(self) -> str:
         spared = when(

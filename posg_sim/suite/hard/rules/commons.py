@@ -59,6 +59,8 @@ def water(day, verdict):
             call, shut = (list(got), level), verdict == "shut"
     if AUDIT_COST and not FOG_PERCENT and rings(day, sum(got.values()), level):
         call = (FARMS, level)
+    if FOG_PERCENT and not call:
+        call, shut = (FARMS, "unseen"), shut or verdict == "shut"
     return got, level, shut, call
 
 
@@ -66,7 +68,7 @@ def audit(day, farms, got, gain):
     """Who is on the list afterwards, and who was found out."""
     orders, listed = {"upper": day.upper, "lower": day.lower}, day.listed
     emptier = None
-    if OFFENCE == "emptying" and sum(got.values()) == day.level:
+    if OFFENCE == "emptying" and 0 < sum(got.values()) == day.level:
         emptier = "lower" if got["lower"] else "upper"
     found = [farm for farm in farms if orders[farm] == "flood" or farm == emptier]
     for farm in found:
@@ -87,7 +89,7 @@ def gauge(level):
 
 def day_end(day, verdict):
     got, level, shut, call = water(day, verdict)
-    orders, listed, to_warden = {"upper": day.upper, "lower": day.lower}, day.listed, None
+    orders, listed, to_warden = {"upper": day.upper, "lower": day.lower}, day.listed, "noaudit"
     gain = {farm: WORTH[got[farm]] - UNITS[orders[farm]] for farm in FARMS}
     if AUDIT_COST:
         gain["warden"] = -DRY_LOSS * (level == 0) - SHUT_COST * (verdict == "shut")
@@ -105,6 +107,7 @@ def day_end(day, verdict):
         if AUDIT_COST:
             told["upper"] += "_" + gauge(min(risen, FULL))
             told["warden"] = to_warden
+            told = {name: news + ("_nightwet" if rained else "_nightdry") for name, news in told.items()}
         outcomes.append(
             {
                 "p": chance,

@@ -108,7 +108,7 @@ def settle(now, patrol, smuggler, smuggler_still, stopped, chance):
             "reward": gain,
             "observe": {
                 "patrol": f"{to_patrol}_{sound}",
-                "smuggler": to_smuggler + f"_tide{tide}" * bool(EARLY_TIDE),
+                "smuggler": to_smuggler + f"_tide{tide}" * bool(SHALLOW),
             },
         }
         for tide_chance, tide in tides(now.tide)
@@ -146,7 +146,7 @@ agents = {"patrol": list(TURN), "smuggler": list(TURN)}
 start = [
     {
         "state": Round(PATROL_START, "mill", tide, False, 0, 0, None, None),
-        "observe": {"smuggler": f"tide{tide}"} if EARLY_TIDE else {},
+        "observe": {"smuggler": f"tide{tide}"} if SHALLOW else {},
     }
     for tide in (["high", "low"] if SHALLOW else ["high"])
 ]

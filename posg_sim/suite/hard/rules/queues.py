@@ -15,6 +15,7 @@ SALVAGE = 2
 TOLL = 2
 STRANGER_ROLLS = (2, 5, 6)
 FEE = 3
+LAME_PERCENT = 0
 LEAVERS_FIRST = True
 REFUND_ROUNDS_UP = True
 STRANGER_QUITS = True
@@ -118,6 +119,8 @@ def dusk(day, roll, gain):
         told["brewer"] += f"_length{len(line)}"
     if HIRE:
         told["miller"] = f"till{gain['miller']}".replace("-", "minus")
+    if FEE:
+        told = {name: f"{news}_roll{'odd' if roll % 2 else 'even'}" for name, news in told.items()}
     return {
         "next": dawn(line, day.holder, spoilt),
         "reward": {name: gain[name] for name in agents},
@@ -146,8 +149,17 @@ def step(day, actions):
     if slot == STEPS:
         return [dusk(day, roll, gain) for roll in range(1, 7)]
     day = day._replace(slot=slot)
+    if not HIRE:
+        return [
+            noon(day, gain, 1 - LAME_PERCENT / 100),
+            noon(day._replace(horse=False), gain, LAME_PERCENT / 100),
+        ]
+    return noon(day, gain, 1)
+
+
+def noon(day, gain, chance):
     told = {"brewer": f"place{owners(day.line).index('brewer') + 1}"} if offered(day) == ["brewer"] else {}
-    return {"next": day, "reward": gain, "observe": told}
+    return {"p": chance, "next": day, "reward": gain, "observe": told}
 
 
 agents = {
