@@ -219,7 +219,9 @@ def _unit(data, agent):
 
 
 def _pay(outcome, agent, amount):
-    outcome["reward"][agent] = outcome["reward"].get(agent, 0) + amount
+    """Amounts that cancel leave 0. What floating point leaves instead would be a reward of its own."""
+    total = outcome["reward"].get(agent, 0) + amount
+    outcome["reward"][agent] = total if abs(total) > 1e-13 * abs(amount) else 0
 
 
 def _unit_to_add(data, agent, outcomes=None):

@@ -20,6 +20,7 @@ from posg_solvers.sequence_form.form import Treeplex
 
 _FAR = 30
 _DWARFS = 1e6
+_LARGE = 3.3e-5  # of the largest reward; no round number, so that no reward lies on the edge
 _ONE_ROUNDING = 2.0**-53
 _NOTICED = 0.005  # of a reward: half of the smallest change that must never be missed
 
@@ -33,7 +34,7 @@ class Balance:
     """Both lists are in the numbers of `trees`. Arrays over payments hold ours and then theirs."""
 
     def __init__(self, trees: Sequence[Treeplex], ours: Payments, theirs: Payments, tolerance: float) -> None:
-        self._sides, self._tolerance = (ours, theirs), tolerance
+        self._trees, self._sides, self._tolerance = trees, (ours, theirs), tolerance
         self._is_ours = np.arange(len(ours.value) + len(theirs.value)) < len(ours.value)
         self._weight, self._value = np.append(ours.weight, theirs.weight), np.append(ours.value, theirs.value)
         self._slack = np.append(ours.slack(tolerance), theirs.slack(tolerance))
@@ -68,19 +69,41 @@ class Balance:
 
     def holds(self, scale: float, shifted: bool) -> bool:
         """Whether ours is `scale` times theirs, plus a constant if `shifted`. Raises `TooClose`."""
+        try:
+            return self._holds_by_layers(scale, shifted)
+        except TooClose:
+            if not self._holds_by_digits(scale, shifted):
+                raise
+        return True
+
+    def _holds_by_digits(self, scale: float, shifted: bool) -> bool:
+        """Whether the round parts of the largest rewards balance, and all that is left does too.
+
+        Returns are linear in the rewards, so then the whole does. A change to a large reward shows in its
+        round part, and a change to a small one in the rest, where nothing large is left to hide it.
+        False proves nothing, since the two games may round at different places.
+        """
+        ours, theirs = self._sides
+        if ours.finest is not None or theirs.finest is not None:  # sums, whose digits nobody wrote
+            return False
+        large = _LARGE * float(np.abs(self._value * np.where(self._is_ours, 1, scale)).max())
+        (our_round, our_rest), (their_round, their_rest) = ours.parted(large), theirs.parted(large / scale)
+        rounded = Balance(self._trees, our_round, their_round, self._tolerance)
+        rest = Balance(self._trees, our_rest, their_rest, self._tolerance)
+        return rounded._holds_by_layers(scale, shifted) and rest.holds(scale, shifted)
+
+    def _holds_by_layers(self, scale: float, shifted: bool) -> bool:
         factor = np.where(self._is_ours, 1, scale)
         signed = self._weight * self._value * np.where(self._is_ours, 1, -scale)
         size, counted = np.abs(signed), np.arange(len(self._coefficients[0])) >= shifted
-        left, earlier = np.ones(len(signed), np.bool_), None
+        left = np.ones(len(signed), np.bool_)
+        least = most = ceiling = np.full(len(counted), np.inf)  # the differences that larger layers bear out
         for layer in range(len(signed) + 2):
             residual = np.abs(self.expansion.of(signed * left)) * counted
             terms = self.expansion.of(size * left, False) * counted
             if (wrong := residual > self.expansion.of(self._slack * factor * left, False)).any():
                 # What was taken away may have made up for it, in digits that a large number has lost.
-                if (
-                    earlier is None
-                    or (wrong & (4 * earlier[0] > residual) & (residual > 4 * earlier[1])).any()
-                ):
+                if layer == 0 or (wrong & (least < residual) & (residual < most)).any():
                     return False
                 raise TooClose
             rough = residual > self.expansion.of(self._noise * factor * left, False)
@@ -94,7 +117,8 @@ class Balance:
                 return True
             if any(own.finest is not None for own in self._sides):
                 raise TooClose
-            earlier = residual, _ONE_ROUNDING * terms
+            least, most = 4 * _ONE_ROUNDING * terms, np.minimum(4 * residual, ceiling)
+            ceiling = np.minimum(ceiling, 4 * residual + FLOAT_ERROR * terms)
             if layer == 0:
                 left = ~self._matched(factor)
                 continue

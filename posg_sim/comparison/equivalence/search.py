@@ -20,7 +20,7 @@ from posg_sim.comparison.equivalence.ranks import marks
 from posg_sim.comparison.equivalence.refinement import Refiner, singled_out
 from posg_sim.comparison.equivalence.standards import Fit, PayoffStandard
 from posg_sim.comparison.equivalence.verification import Verifier
-from posg_sim.comparison.equivalence.worth import Stakes
+from posg_sim.comparison.equivalence.worth import Stakes, dwarfing
 from posg_sim.comparison.links import Alignment
 from posg_sim.extensive.form import ExtensiveForm, extensive_form
 from posg_sim.extensive.payments import Payments, payments
@@ -146,14 +146,19 @@ class _Search:
 
     def _seek_a_copy(self) -> None:
         """Returns that a penalty dwarfs look alike, and leave too many choices. In a copy, the order of the
-        written rewards tells them apart. That order is no invariant, so failure here proves nothing."""
-        stakes = [
+        written rewards tells them apart; in a rewrite, the returns do if only floating point is forgiven.
+        Neither is an invariant, so failure here proves nothing."""
+        by_order = [
             {agent: _by_order(forest.game, agent) for agent in forest.agents} for forest in self._forests
         ]
-        until = self._left - _SHARE_FOR_A_COPY * self._all_work
-        for _ in self._visits(Refiner(self._forests, stakes, 1e-12)):
-            if self._left <= until:
-                break
+        dwarfed = dwarfing(self._forests[1], self._stakes[1]) is not None
+        for stakes, tolerance in [(by_order, 1e-12), *[(self._stakes, 0.0)] * dwarfed]:
+            until = self._left - _SHARE_FOR_A_COPY * self._all_work
+            for _ in self._visits(Refiner(self._forests, stakes, tolerance)):
+                if self._left <= until:
+                    break
+            if self._best:
+                return
 
     def _visit(self, colours: Colours) -> tuple[int, Iterator[Colours]]:
         """Try one correspondence. Returns the crossings that these colours force, and the ways to go on."""
