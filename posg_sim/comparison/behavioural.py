@@ -112,7 +112,7 @@ def _by_unrolling(question: Question) -> Behavioural:
 
 def _as_a_copy(question: Question) -> Behavioural | None:
     structural = question.structural
-    if not (structural and (copy := renamed_copy(structural))):
+    if not (structural and (copy := renamed_copy(structural, question.synonyms))):
         return None
     if (crossings := sorted(copy.crossings())) and question.match_names:
         return None
@@ -166,7 +166,7 @@ def _equivalent(question: Question, ladder: Ladder, found: Equivalence) -> Behav
 
 def _distances(ladder: Ladder) -> Behavioural:
     try:
-        return distances(*ladder.games, ladder.tolerance)
+        return distances(*ladder.games, ladder.tolerance, ladder.synonyms)
     except LimitError as error:
         return Behavioural("undecided", notes=[f"No distances: {error}"])
 
@@ -183,7 +183,7 @@ def _same_game(figures: Behavioural, verdict: Verdict, crossings: Sequence[Cross
 
 def _not_equivalent(ladder: Ladder, payoffs: Payoffs) -> Behavioural:
     try:
-        result = compare_play(*ladder.games, ladder.tolerance)
+        result = compare_play(*ladder.games, ladder.tolerance, ladder.synonyms)
     except LimitError as error:
         result = Behavioural("undecided", notes=[str(error)])
     witness = result.witness or _witness("The games are not equivalent.")

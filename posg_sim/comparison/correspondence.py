@@ -7,7 +7,7 @@ import numpy as np
 
 from posg_envs.tables import Tables
 from posg_sim.base.arrays import Indices
-from posg_sim.base.names import keys_of
+from posg_sim.base.names import Synonyms, keys_of
 from posg_sim.comparison.crossings import Crossing, namesakes, respelled
 from posg_sim.comparison.records import Renaming
 
@@ -51,16 +51,18 @@ class Correspondence:
         states = _renamed(self.states, ours.states, theirs.states)
         return Renaming(agents=agents, states=states, actions=actions, observations=observations)
 
-    def crossings(self) -> list[Crossing]:
+    def crossings(self, synonyms: Synonyms = ()) -> list[Crossing]:
         """A renaming holds in all states, so all of an agent's actions or observations are alternatives."""
         ours, theirs = self.candidate, self.reference
-        found = [*_crossed("agent", "", self.agents, ours.agent_labels, theirs.agent_labels)]
+        found = [*_crossed("agent", "", self.agents, ours.agent_labels, theirs.agent_labels, synonyms)]
         for agent, image in self.paired_agents:
             done = ours.action_labels[agent], theirs.action_labels[image]
             seen = ours.observation_labels[agent], theirs.observation_labels[image]
-            whole = ([", ".join(parts) for parts in labels] for labels in seen)
-            found += _crossed("action", ours.agents[agent], self.actions[agent], *done)
-            found += _crossed("observation", ours.agents[agent], self.observations[agent], *whole)
+            one, other = ([", ".join(parts) for parts in labels] for labels in seen)
+            found += _crossed("action", ours.agents[agent], self.actions[agent], *done, synonyms)
+            found += _crossed(
+                "observation", ours.agents[agent], self.observations[agent], one, other, synonyms
+            )
         return found
 
 
@@ -80,11 +82,16 @@ def _renamed(counterparts: Indices, ours: Sequence[str], theirs: Sequence[str]) 
 
 
 def _crossed(
-    kind: str, agent: str, counterparts: Indices, ours: Sequence[str], theirs: Sequence[str]
+    kind: str,
+    agent: str,
+    counterparts: Indices,
+    ours: Sequence[str],
+    theirs: Sequence[str],
+    synonyms: Synonyms,
 ) -> Iterator[Crossing]:
     images = counterparts.tolist()
     # Whole labels only: the search for a renaming makes no effort to keep their parts together.
-    our_names = {at: [key] for at, key in enumerate(respelled(ours, theirs)) if images[at] >= 0}
+    our_names = {at: [key] for at, key in enumerate(respelled(ours, theirs, synonyms)) if images[at] >= 0}
     their_names = {at: [key] for at, key in enumerate(keys_of([(label,) for label in theirs]))}
     groups = namesakes(our_names, their_names)
     for at in sorted(at for own in groups if own.are_crossed(images, range(len(theirs))) for at in own.ours):

@@ -1,6 +1,7 @@
 """A history in words, in the game's own names. Text for people counts steps from 1."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from posg_envs.tables import NOTHING, WAIT, Tables
 
@@ -70,6 +71,10 @@ def _arrival(tables: Tables, agent: int, observation: int) -> str:
     return "getting the turn"
 
 
+def _counted(event: str, times: int) -> list[str]:
+    return [f"{event} {times} times"] if times > 2 else [event] * times
+
+
 def when(
     tables: Tables, agent: int, turns: Sequence[tuple[int, int, int]], step: int, with_step: bool, most: int
 ) -> str:
@@ -83,6 +88,7 @@ def when(
             events.append(_arrival(tables, agent, observation))
         if action != WAIT and len(tables.legal_sets[agent][legal_set]) > 1:
             events.append(f"choosing `{action_word(tables, agent, action)}`")
+    events = [told for event, run in groupby(events) for told in _counted(event, len(list(run)))]
     at = f"at step {step + 1}"
     if not events:
         return at if step else "at the start"

@@ -192,9 +192,9 @@ def _odd_one_out(
 ) -> tuple[int, float] | None:
     """The terminal history that worst fits the affine map of most others, and what that map pays it."""
 
-    def fitting(scale: float, shift: float) -> Flags:
+    def fitting(scale: float, shift: float, largest: float = np.inf) -> Flags:
         # A constant that is added to every payoff must not widen the tolerance, so the range caps the size.
-        size = np.minimum(np.maximum(np.abs(ours), abs(shift)), np.ptp(ours))
+        size = np.minimum(np.maximum(np.abs(ours), abs(shift)), min(np.ptp(ours), largest))
         allowed = allowance(size, tolerance, terms[0] + scale * terms[1] + abs(shift))
         return np.asarray(np.abs(ours - (scale * theirs + shift)) <= allowed)
 
@@ -205,9 +205,11 @@ def _odd_one_out(
     for (x, y), (other_x, other_y) in combinations(points, 2):
         if other_x - x > allowance(min(abs(other_x), np.ptp(theirs)), tolerance, abs(x)) and other_y > y:
             fits.append((scale := (other_y - y) / (other_x - x), y - scale * x))
-    counts = [np.count_nonzero(fitting(*fit)) for fit in fits]
-    if max(counts) == len(ours):
+    if any(fitting(*fit).all() for fit in fits):
         return None
+    # The tolerance of a penalty would let it vote for any small shift.
+    fitted = max(abs(y) for _, y in points)
+    counts = [np.count_nonzero(fitting(*fit, fitted)) for fit in fits]
     best = fits[np.argmax(counts) if max(counts) > 2 else 0]  # any two points lie on a line
 
     def worst(scale: float, shift: float) -> tuple[int, float]:

@@ -39,7 +39,7 @@ def is_right(
         return right
     with suppress(LimitError):
         return Ladder(candidate, reference, tolerance, True, terms.synonyms).equivalence(payoffs) is not None
-    copy = renamed_copy(compare_structure(candidate.tables, reference.tables))
+    copy = renamed_copy(compare_structure(candidate.tables, reference.tables), terms.synonyms)
     return True if copy and not copy.crossings() else None
 
 
@@ -50,7 +50,7 @@ class Ladder:
         self, candidate: Game, reference: Game, tolerance: float, match_names: bool, synonyms: Synonyms = ()
     ) -> None:
         self.games = extensive_form(candidate.tables), extensive_form(reference.tables)
-        self.tolerance, self._match_names, self._synonyms = tolerance, match_names, synonyms
+        self.tolerance, self._match_names, self.synonyms = tolerance, match_names, synonyms
         exact, affine = ExactPayoffs(), AffinePayoffs()
         self.standards: dict[Payoffs, Sequence[PayoffStandard]] = {
             "exact": [exact],
@@ -106,7 +106,7 @@ class Ladder:
         if standard not in self._found:
             try:
                 self._found[standard] = find_equivalence(
-                    *self.games, self.tolerance, self._match_names, standard, self._synonyms, share
+                    *self.games, self.tolerance, self._match_names, standard, self.synonyms, share
                 )
             except LimitError as error:
                 self._found[standard] = error

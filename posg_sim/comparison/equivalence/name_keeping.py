@@ -35,8 +35,11 @@ class NameKeeper:
     def __init__(self, candidate: Forest, reference: Forest, synonyms: Synonyms = ()) -> None:
         self._synonyms = synonyms
         self._forests = candidate, reference
-        self._names = _names_of(candidate), _names_of(reference)
         self._namesakes: dict[tuple[int, int], list[Namesakes]] = {}
+
+    @cached_property
+    def _names(self) -> tuple[list[_Named], list[_Named]]:
+        return _names_of(self._forests[0]), _names_of(self._forests[1])
 
     def closeness(self, ours: int, theirs: int) -> int:
         """How many names two nodes have in common, for trying the likeliest first."""
@@ -48,6 +51,10 @@ class NameKeeper:
         our_colours, their_colours = colours.tolist()
         partner = [0] * len(our_colours)
         for node, children in enumerate(self._forests[0].children):
+            if (alike := self._in_step(node, partner[node], our_colours, their_colours)) is not None:
+                for ours, theirs in zip(children, alike, strict=True):
+                    partner[ours] = theirs
+                continue
             free: defaultdict[int, OrderedDict[int, None]] = defaultdict(OrderedDict)
             for theirs in self._forests[1].children[partner[node]]:
                 free[their_colours[theirs]][theirs] = None
@@ -64,6 +71,18 @@ class NameKeeper:
             for ours in children:
                 partner[ours] = partner[ours] or free[our_colours[ours]].popitem(last=False)[0]
         return np.array(partner)
+
+    def _in_step(
+        self, ours: int, theirs: int, our_marks: Sequence[int], their_marks: Sequence[int]
+    ) -> Sequence[int] | None:
+        """Their children, if each has the name and mark of ours in its place. Then no name crosses there."""
+        children, others = self._forests[0].children[ours], self._forests[1].children[theirs]
+        our_names, their_names = self._names
+        in_step = len(children) == len(others) and all(
+            our_marks[one] == their_marks[other] and our_names[one].key == their_names[other].key
+            for one, other in zip(children, others, strict=True)
+        )
+        return others if in_step and ours else None  # agents also carry the names of their actions
 
     def count(self, partner: Nodes) -> int:
         return sum(1 for _ in self._parted(partner, partner.tolist(), range(len(partner))))
@@ -99,9 +118,9 @@ class NameKeeper:
     ) -> Iterator[tuple[int, Namesakes]]:
         """Each parent and name whose carriers have no mark in common."""
         for node, other in enumerate(partner.tolist()):
-            for group in self._below(node, other):
-                if group.are_crossed(our_marks, their_marks):
-                    yield node, group
+            if self._in_step(node, other, our_marks, their_marks) is None:
+                groups = self._below(node, other)
+                yield from ((node, group) for group in groups if group.are_crossed(our_marks, their_marks))
 
     def _below(self, ours: int, theirs: int) -> list[Namesakes]:
         if not self._forests[0].children[ours]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from posg_sim.base.arrays import Floats, Indices, grouped
+from posg_sim.base.names import Synonyms
 from posg_sim.base.tolerance import same
 from posg_sim.comparison.correspondence import Correspondence, by_number
 from posg_sim.comparison.structural.f1 import Structural, matching_of
@@ -16,10 +17,13 @@ _Numbers = tuple[Indices, Floats]
 """Rows that say, in the reference's numbers, what each amount belongs to; and the amounts."""
 
 
-def renamed_copy(structural: Structural) -> Correspondence | None:
+def renamed_copy(structural: Structural, synonyms: Synonyms = ()) -> Correspondence | None:
     """The renaming that makes one game the other, if there is one."""
     found = matching_of(structural).correspondence() if structural.exact else None
-    return found if found and _has_the_same_numbers(found) else None
+    # The search for it knew no synonyms, so where it crosses one, another renaming might not.
+    if not found or (synonyms and found.crossings(synonyms) != found.crossings()):
+        return None
+    return found if _has_the_same_numbers(found) else None
 
 
 def _has_the_same_numbers(found: Correspondence) -> bool:

@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from posg_sim.base.arrays import Hashes, Indices, grouped, hash_sums, hashed
+from posg_sim.base.arrays import Hashes, Indices, grouped, hash_sums, hashed, run_starts
 from posg_sim.base.names import Key, Synonyms, restricted, shared_names
 from posg_sim.base.tolerance import same_classes
 from posg_sim.comparison.crossings import common_spellings
@@ -166,7 +166,7 @@ class _Forest:
     def _refined(self, colours: Hashes, namesakes: Indices) -> tuple[Hashes, int]:
         """The stable colours, and the work that they took."""
         before, work = 0, 0
-        while before < (count := len(np.unique(colours))) < self._nodes:
+        while before < (count := int(run_starts(np.sort(colours)).sum())) < self._nodes:
             parts = hashed(colours[self._last], self._returns)
             terminals = hashed(parts, hashed(parts.sum(axis=0), self._chance))
             ends = hash_sums(self._last.ravel(), terminals.ravel(), self._nodes)

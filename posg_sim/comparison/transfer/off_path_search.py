@@ -20,12 +20,20 @@ from posg_sim.comparison.transfer.precision import grain, return_terms
 from posg_sim.extensive.form import ExtensiveForm, once_per_form
 from posg_solvers.equilibria.nash.plans import Mask
 from posg_solvers.sequence_form.form import Profile, Treeplex, Vector
-from posg_solvers.sequence_form.responses import behaviour_of, best_response, gains, gradient, plans_of
+from posg_solvers.sequence_form.responses import (
+    behaviour_of,
+    best_response,
+    best_values,
+    gains,
+    gradient,
+    plans_of,
+)
 
 _MOST_PROBES = 48
 _MOST_TRIES = 120
 _ENTRIES_OVER_ALL_PROBES = 200_000
 _HALVINGS = 30
+_TREMBLE = 1e-6
 _EXACT = 1e-11  # of an agent's grain
 
 
@@ -62,19 +70,32 @@ def tempting_equilibria(alignment: Alignment, known: Sequence[Profile]) -> Itera
     paths = {terminal_probabilities(source, profile).round(9).tobytes(): profile for profile in known}
     starts = [(profile, _on_path(source, profile)) for profile in paths.values()]
     starts = [(profile, on_path) for profile, on_path in starts if not all(own.all() for own in on_path)]
-    tries = (
+    every_try = (
         (profile, int(terminal), links)
         for terminal in terminals[np.argsort(-suspicion, kind="stable")]
         for profile, on_path in starts
         for links in permutations(alignment.links, 2)
         if not on_path[links[1].agents[0]].all()
     )
-    for profile, terminal, links in islice(
-        tries, min(_MOST_TRIES, _ENTRIES_OVER_ALL_PROBES // source.form.entries)
-    ):
-        found = _most_tempting(alignment, profile, terminal, *links)
-        if found and _is_equilibrium(source, found):
-            yield found
+    tries = list(islice(every_try, min(_MOST_TRIES, _ENTRIES_OVER_ALL_PROBES // source.form.entries)))
+    for abetted in (False, True) if len(alignment.links) > 2 else (False,):
+        for profile, terminal, (deviator, threatener) in tries:
+            start = _abetting(source, profile, deviator, threatener) if abetted else profile
+            found = _most_tempting(alignment, start, terminal, deviator, threatener)
+            if found and _is_equilibrium(source, found):
+                yield found
+
+
+def _abetting(game: ExtensiveForm, profile: Profile, deviator: Link, threatener: Link) -> Profile:
+    """Off the path all the others do what suits the deviator, so that the threatener alone deters it."""
+    form, tempted, on_path = game.form, deviator.agents[0], _on_path(game, profile)
+    plans, changed = plans_of(form, form.uniform()), list(profile)
+    for agent in set(game.choosers) - {tempted, threatener.agents[0]}:
+        tree = form.trees[agent]
+        chosen = best_values(tree, gradient(form, plans, agent, game.unit_payoffs[tempted]).round(12))[1]
+        kindest = _aimed(tree, np.isin(np.arange(tree.sequences), chosen), profile[agent])
+        changed[agent] = np.where(on_path[agent], profile[agent], kindest)
+    return tuple(changed)
 
 
 def _most_tempting(
@@ -95,9 +116,10 @@ def _most_tempting(
             aimed[agent] = np.where(on_path[agent], profile[agent], heading)
     carried, tempted = list(carry(alignment, tuple(aimed)).profile), deviator.agents[1]
     tree = target.form.trees[tempted]
-    carried[tempted] = _aimed(
-        tree, _path(tree, aims[tempted]), best_response(target.form, tuple(carried), tempted)[1]
-    )
+    # The threat is yet to be chosen, so the deviator needs a good answer to each.
+    trembling = _blend(target, tuple(carried), target.form.uniform(), _TREMBLE)
+    answer = best_response(target.form, trembling, tempted)[1]
+    carried[tempted] = _aimed(tree, _path(tree, aims[tempted]), answer)
     agent, other = threatener.agents
     worth = gradient(target.form, plans_of(target.form, tuple(carried)), other, target.unit_payoffs[tempted])
     objective = np.bincount(
