@@ -12,17 +12,18 @@ import numpy as np
 
 from posg_sim.base.arrays import Flags, Floats, Indices, grouped, run_starts
 from posg_sim.base.errors import LimitError
-from posg_sim.base.tolerance import FLOAT_ERROR, same, same_classes
+from posg_sim.base.tolerance import DEFAULT_TOLERANCE, FLOAT_ERROR, same, same_classes
 from posg_sim.comparison.counterfactuals import reach_error
 from posg_sim.comparison.equivalence.coefficients import Expansion
+from posg_sim.comparison.equivalence.scales import NOTICED, drift, rival
 from posg_sim.extensive.payments import Payments
 from posg_solvers.sequence_form.form import Treeplex
 
 _FAR = 30
-_DWARFS = 1e6
+_COMPARABLE = 1e5  # a change to one of these, if a scale takes it up, leaves a trace above rounding
+_PINNED = 1e-11
 _LARGE = 3.3e-5  # of the largest reward; no round number, so that no reward lies on the edge
 _ONE_ROUNDING = 2.0**-53
-_NOTICED = 0.005  # of a reward: half of the smallest change that must never be missed
 
 
 class TooClose(LimitError):
@@ -98,6 +99,8 @@ class Balance:
         size, counted = np.abs(signed), np.arange(len(self._coefficients[0])) >= shifted
         left = np.ones(len(signed), np.bool_)
         least = most = ceiling = np.full(len(counted), np.inf)  # the differences that larger layers bear out
+        other = rival(*self._sides, scale) if shifted else None
+        moved = self._unpinned(scale, size) if shifted else 0.0
         for layer in range(len(signed) + 2):
             residual = np.abs(self.expansion.of(signed * left)) * counted
             terms = self.expansion.of(size * left, False) * counted
@@ -110,10 +113,13 @@ class Balance:
             # The scale may have taken up a change and left the merest trace, so any trace puts it in doubt.
             share = np.divide(residual, terms, out=np.zeros(len(terms)), where=terms > 0).max()
             doubt = (share + _ONE_ROUNDING) * terms
-            unsure = shifted and (rough.any() or self._has_rival(scale))
-            blind = np.maximum(doubt, self._tolerance * terms) if unsure else doubt
+            unsure = shifted and (rough.any() or other is not None)
+            blind = np.maximum(doubt + moved * terms, unsure * self._tolerance * terms)
             hidden, crowded = self._hidden(factor, blind, doubt * rough)
             if not (hidden := (hidden | crowded) & left).any():
+                near = other if other and same(other, scale, NOTICED) else None
+                if near and rough.any() and not self._holds_by_layers(near, shifted):
+                    break  # the trace is of a change, and not of rounding
                 return True
             if any(own.finest is not None for own in self._sides):
                 raise TooClose
@@ -132,24 +138,18 @@ class Balance:
             left = fewer
         raise TooClose
 
-    def _has_rival(self, scale: float) -> bool:
-        """Whether the ratio of the largest rewards pairs off more of the written rewards than the scale."""
-        ours, theirs = (np.unique(np.abs(own.value)) for own in self._sides)
-        if not (ours.any() and theirs.any()):
-            return False
-        rival, amounts = ours[-1] / theirs[-1], (np.abs(own.amount[own.value != 0]) for own in self._sides)
-        if not same(rival, scale, _NOTICED) and all(own.max() < _DWARFS * own.min() for own in amounts):
-            # Nothing here could hide so large a change of scale: sums of rewards pair off by coincidence.
-            return False
-        distinct = [
-            same_classes(np.append(ours, ratio * theirs), FLOAT_ERROR).max() + 1 for ratio in (rival, scale)
-        ]
-        alone = sum(same_classes(own, FLOAT_ERROR).max() + 1 for own in (ours, theirs))
-        return bool(distinct[0] < min(distinct[1], alone - 1))  # the largest pair off in any case
+    def _unpinned(self, scale: float, size: Floats) -> float:
+        """The share by which the scale may have moved to take up a change, and left no trace."""
+        if (moved := drift(scale)) <= _PINNED:
+            return moved
+        terms = self.expansion.of(size, False)
+        dwarfing = terms * self.expansion.of((size > 0) / size.clip(1e-100), False)
+        pins = (dwarfing < _COMPARABLE) & (np.abs(self._coefficients[0]) > FLOAT_ERROR * terms)
+        return _PINNED if pins[1:].any() else min(moved, DEFAULT_TOLERANCE)
 
     def _hidden(self, factor: Floats, doubt: Floats, beyond_noise: Floats) -> tuple[Flags, Flags]:
         """The payments that could have changed unseen; and those that could have become the next value."""
-        noticed = max(_NOTICED, 10 * self._tolerance) * self._weight * factor
+        noticed = max(NOTICED, 10 * self._tolerance) * self._weight * factor
         sizes = [
             np.abs(own.value) if own.finest is None else own.finest + 0 * own.value for own in self._sides
         ]
