@@ -4,7 +4,6 @@ The sequence form sums them, and a sum cannot show a small reward beside a penal
 """
 
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,8 +20,6 @@ from posg_sim.extensive.unrolling_steps import Stepper
 
 _MOST_PAYMENTS = 2_000_000
 _SMALLEST_WEIGHT = 1e-280
-_ROUND_DIGITS = 9
-_FEW_ROUNDINGS = 2.0**-50
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +57,6 @@ class Payments:
         return replace(
             self, sequences=self.sequences[:, which], weight=self.weight[which], value=self.value[which]
         )
-
-    def parted(self, large: float) -> tuple["Payments", "Payments"]:
-        """The leading digits of the large values, and all the rest: -1e12 and 0.2 for -999999999999.8."""
-        values, which = np.unique(self.value, return_inverse=True)
-        parts = [_round_and_rest(own) if abs(own) > large else (0.0, own) for own in values.tolist()]
-        leading, rest = np.reshape(parts, (-1, 2))[which].T
-        return replace(self, value=leading).take(leading != 0), replace(self, value=rest).take(rest != 0)
-
-
-def _round_and_rest(value: float) -> tuple[float, float]:
-    """The value is read as the shortest decimal that a few roundings could have turned into it."""
-    decimals = [Decimal(f"{value:.{digits}g}") for digits in range(_ROUND_DIGITS, 18)]
-    meant = next(own for own in decimals if abs(float(own) - value) <= _FEW_ROUNDINGS * abs(value))
-    return float(decimals[0]), float(meant - decimals[0])
 
 
 class _Steps(NamedTuple):

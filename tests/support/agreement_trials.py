@@ -31,6 +31,11 @@ class Pair:
     checks: dict[str, bool] = field(default_factory=dict)  # the `FAULTS` looked for, and whether found
 
 
+def hard_rewrite(seed):
+    rng, data = random.Random(seed), hard_data(seed)
+    return game_of(rewritten(data, rng, most=3)[0]), game_of(data)
+
+
 def hard_pairs(seed):
     """A rewrite, a changed copy, and that pair again in another order or under other unshared names."""
     rng, data, family = random.Random(seed), hard_data(seed), FAMILIES[seed % len(FAMILIES)]

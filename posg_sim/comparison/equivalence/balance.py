@@ -6,6 +6,7 @@ small enough to hide, the larger ones are taken away, and what is left must agre
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ from posg_sim.base.errors import LimitError
 from posg_sim.base.tolerance import DEFAULT_TOLERANCE, FLOAT_ERROR, same, same_classes
 from posg_sim.comparison.counterfactuals import reach_error
 from posg_sim.comparison.equivalence.coefficients import Expansion
+from posg_sim.comparison.equivalence.large_rewards import have_same_large_rewards, parted
 from posg_sim.comparison.equivalence.scales import NOTICED, drift, rival
 from posg_sim.extensive.payments import Payments
 from posg_solvers.sequence_form.form import Treeplex
@@ -22,7 +24,7 @@ from posg_solvers.sequence_form.form import Treeplex
 _FAR = 30
 _COMPARABLE = 1e5  # a change to one of these, if a scale takes it up, leaves a trace above rounding
 _PINNED = 1e-11
-_LARGE = 3.3e-5  # of the largest reward; no round number, so that no reward lies on the edge
+_DIGITS_MEANT = (15, 16)  # the 16th digit of a float may have been meant, or be rounding
 _ONE_ROUNDING = 2.0**-53
 
 
@@ -68,16 +70,16 @@ class Balance:
         error = self.expansion.of(self._noise * np.where(self._is_ours, 1, scale), False)[0]
         return float(shift) if abs(shift) > 10 * error else 0.0
 
-    def holds(self, scale: float, shifted: bool) -> bool:
+    def holds(self, scale: float, shifted: bool, readings: Sequence[int] = _DIGITS_MEANT) -> bool:
         """Whether ours is `scale` times theirs, plus a constant if `shifted`. Raises `TooClose`."""
         try:
             return self._holds_by_layers(scale, shifted)
         except TooClose:
-            if not self._holds_by_digits(scale, shifted):
+            if not any(self._holds_by_digits(scale, shifted, digits) for digits in readings):
                 raise
         return True
 
-    def _holds_by_digits(self, scale: float, shifted: bool) -> bool:
+    def _holds_by_digits(self, scale: float, shifted: bool, digits: int) -> bool:
         """Whether the round parts of the largest rewards balance, and all that is left does too.
 
         Returns are linear in the rewards, so then the whole does. A change to a large reward shows in its
@@ -87,11 +89,12 @@ class Balance:
         ours, theirs = self._sides
         if ours.finest is not None or theirs.finest is not None:  # sums, whose digits nobody wrote
             return False
-        large = _LARGE * float(np.abs(self._value * np.where(self._is_ours, 1, scale)).max())
-        (our_round, our_rest), (their_round, their_rest) = ours.parted(large), theirs.parted(large / scale)
-        rounded = Balance(self._trees, our_round, their_round, self._tolerance)
-        rest = Balance(self._trees, our_rest, their_rest, self._tolerance)
-        return rounded._holds_by_layers(scale, shifted) and rest.holds(scale, shifted)
+        largest = float(np.abs(self._value * np.where(self._is_ours, 1, scale)).max())
+        parts = zip(parted(ours, largest, digits), parted(theirs, largest / scale, digits), strict=True)
+        rounded, rest = (Balance(self._trees, one, other, self._tolerance) for one, other in parts)
+        with suppress(TooClose):
+            return rounded._holds_by_layers(scale, shifted) and rest.holds(scale, shifted, [digits])
+        return False
 
     def _holds_by_layers(self, scale: float, shifted: bool) -> bool:
         factor = np.where(self._is_ours, 1, scale)
@@ -114,9 +117,13 @@ class Balance:
             share = np.divide(residual, terms, out=np.zeros(len(terms)), where=terms > 0).max()
             doubt = (share + _ONE_ROUNDING) * terms
             unsure = shifted and (rough.any() or other is not None)
+            if shifted and rough.any():  # and still does, once what showed it has been taken away
+                moved = min(drift(scale), DEFAULT_TOLERANCE)
             blind = np.maximum(doubt + moved * terms, unsure * self._tolerance * terms)
             hidden, crowded = self._hidden(factor, blind, doubt * rough)
-            if not (hidden := (hidden | crowded) & left).any():
+            # A reward's payments may nearly cancel, and so hide a change that each alone would show.
+            untouched = layer == 0 and have_same_large_rewards(*self._sides, scale)
+            if not ((hidden := (hidden | crowded) & left).any() or untouched):
                 near = other if other and same(other, scale, NOTICED) else None
                 if near and rough.any() and not self._holds_by_layers(near, shifted):
                     break  # the trace is of a change, and not of rounding
