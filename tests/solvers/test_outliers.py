@@ -77,6 +77,15 @@ def test_a_lottery_typed_to_nine_digits_is_safe():
     assert posg_sim.certify(lottery(0.333333333), lottery(1 / 3)).safe
 
 
+@pytest.mark.parametrize("penalty", [1e13, 1e18])
+def test_a_zero_sum_penalty_does_not_make_the_dilemma_constant_sum(penalty):
+    won, lost = (penalty, -penalty), (-penalty, penalty)
+    game = game_of(matrix([[(3, 3), (0, 4), won], [(4, 0), (1, 1), won], [lost, lost, (2, -2)]]))
+    assert statuses(game, [{"payoffs": "constant_sum"}]) == ["fails"]
+    with pytest.raises(posg_sim.InputError, match="constant-sum"):
+        posg_sim.solve(game, "lp")
+
+
 def test_what_rounding_hides_is_undecided():
     def step(state, actions):
         return [{"p": 1, "next": state + 1, "reward": {"a": [1e18, int(actions["a"] == "x"), -1e18][state]}}]

@@ -12,7 +12,7 @@ from posg_solvers.sequence_form.form import Indices, SequenceForm, Treeplex, Vec
 from posg_solvers.sequence_form.responses import best_values, gradient, plans_of
 
 _ROUNDING = 1e-12  # of the sizes of the terms that were summed
-_RESIDUE = 1e-15  # of the largest entry: what is left where rewards cancelled within an entry
+_RESIDUE = 1e-15  # of an ordinary entry: what is left where rewards cancelled within another
 
 
 def is_constant_sum(form: SequenceForm) -> bool:
@@ -39,6 +39,11 @@ def _is_constant(form: SequenceForm, amounts: Vector, sizes: Vector) -> bool:
     """Is every agent indifferent at each of its infosets, if paid `amounts`?"""
     if not amounts.any():
         return True
+    # An entry that cancels on its own excuses no difference in the others, however large it is.
+    cancels = np.abs(amounts) <= _RESIDUE * sizes
+    ordinary = sizes[cancels & (sizes > 0)]
+    amounts, sizes = amounts * ~cancels, sizes * ~cancels
+    residue = _RESIDUE * max(sizes.max(), ordinary.min() if len(ordinary) else 0)
     random = np.random.default_rng(0)
     plans = [_signed_plan(tree, random) for tree in form.trees]
     weights = [np.abs(plan) for plan in plans]
@@ -46,7 +51,7 @@ def _is_constant(form: SequenceForm, amounts: Vector, sizes: Vector) -> bool:
         values, chosen = best_values(tree, gradient(form, plans, agent, amounts))
         summed, largest = best_values(tree, gradient(form, weights, agent, sizes))
         owner = tree.infoset_of[1:]
-        allowed = _ROUNDING * summed[largest][owner] + _RESIDUE * sizes.max()
+        allowed = _ROUNDING * summed[largest][owner] + residue
         if (values[chosen][owner] - values[1:] > allowed).any():
             return False
     return True
