@@ -44,6 +44,9 @@ def choice(*lotteries, **frame):
 
 def test_a_penalty_hides_no_tripled_reward():
     found = posg_sim.compare(*fault("penalty_hides_reward/triple.yaml"))
+    assert found.behavioural.witness["text"].endswith(
+        "after choosing `plant` 5 times, `farmer` expects 15.89 in the candidate and 5.298 in the reference."
+    )
     assert (found.behavioural.verdict, found.behavioural.right) == ("same_play", False)
     assert found.behavioural.value_distance == pytest.approx(15.9 - 5.3, abs=0.01)
     assert not found.structural.exact

@@ -39,6 +39,22 @@ def test_the_order_of_a_file_changes_neither_verdict_nor_figures():
     one, other = (behaviour(*fault("reordered", name)) for name in ("candidate", "candidate_reordered"))
     assert (one.verdict, one.notes) == (other.verdict, other.notes)
     assert one.value_distance == pytest.approx(other.value_distance)
+    assert (one.verdict, one.transfer_regret) == ("different", pytest.approx(1 / 3))
+    replay(one.to_json(), *fault("reordered", "candidate"))
+
+
+def test_synonyms_reach_the_alignment_of_games_that_are_not_equivalent():
+    milder = matrix([[(3, 3), (0, 4)], [(4, 0), (1, 1)]], "xy", "xy")
+    assert behaviour(milder, matrix(DILEMMA)).verdict == "same_play"
+    assert behaviour(milder, matrix(DILEMMA), names={"a": ["y"], "b": ["x"]}).verdict == "different"
+
+
+def test_a_copy_too_large_to_unroll_is_not_right_if_it_crosses_synonyms(monkeypatch):
+    monkeypatch.setenv("POSG_SIM_MAX_TABLE_WORK", "1")
+    monkeypatch.setenv("POSG_SIM_MAX_HISTORIES", "1")
+    games = matrix(DILEMMA, "xy", "xy") | {"horizon": 3}, matrix(DILEMMA) | {"horizon": 3}
+    assert behaviour(*games, names={"a": ["x"], "b": ["y"]}).right
+    assert not behaviour(*games, names={"a": ["y"], "b": ["x"]}).right
 
 
 def test_an_optimal_plan_that_the_solver_did_not_find_is_tried():
