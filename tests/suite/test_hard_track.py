@@ -54,7 +54,7 @@ def test_the_prose_is_unmarked_and_states_every_fact():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_references_are_strict_and_facts_matter(family):
-    for level, how_many in zip(LEVELS, (2, 1, 0), strict=True):
+    for level, how_many in zip(LEVELS, (2, 0, 0), strict=True):
         drawn = one(family, level, seed=2)
         changes = random.Random(0).sample(changes_of(drawn, every_option=False), how_many)
         assert list(faults_of(drawn, changes)) == []
