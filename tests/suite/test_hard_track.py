@@ -76,6 +76,20 @@ def test_a_timetable_that_leaks_is_refused():
         game_from_program(program.replace("step = 4 ", "step = 3 + is_second "), "leaky")
 
 
+def test_a_reckoning_follows_bayes_rule():
+    """By hand: the clerk opens an unmarked cart, so it came by the ford, and she has a tip."""
+    drawn = one("inspection", 3)
+    facts = drawn.draw
+    rewards = {
+        outcome.reward["clerk"]
+        for rule in drawn.scenario().reference.spec.rules
+        for outcome in rule.outcomes
+        if "(wool, ford, (sergeant, clerk))" in rule.state[0] and rule.actions.get("clerk") == ["open"]
+    }
+    grounds = facts.tip_percent / (facts.tip_percent + facts.false_tip_percent)
+    assert list(rewards) == [pytest.approx(facts.diligence * grounds - facts.open_cost)]
+
+
 def customs(facts, sergeant_sees=("carrier",)):
     """Inspection at level 1, with the load and the bribe as one choice and the hiding place averaged."""
 
@@ -121,7 +135,7 @@ def test_fresh_files_are_judged_and_counted_by_family_and_difficulty(tmp_path):
     (games := tmp_path / "games").mkdir()
     posg_sim.save(customs(right.draw), games / f"{right.name}.yaml")
     posg_sim.save(customs(wrong.draw, ["load"]), games / f"{wrong.name}.yaml")
-    options = ("--scenarios", tmp_path / "drawn", "--out", tmp_path / "run", "--json")
+    options = ("--scenarios", tmp_path / "drawn", "--out", tmp_path / "run", "--episodes", 0, "--json")
     found = run("evaluate", games, *options).json
     assert [(result["track"], result["right"]) for result in found["results"]] == [
         ("hard", True),

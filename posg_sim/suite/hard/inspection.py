@@ -53,7 +53,7 @@ class Inspection(Family):
         elif middle:
             yield """The cart comes first to the sergeant and then to the clerk, who hears nothing of what
                 passed between carrier and sergeant except by the marks described below."""
-        yield f"""Whenever he comes to the sergeant, with any load{when(middle, " or none")}, the carrier
+        yield f"""Whenever he comes to the sergeant, with any load{when(top, " or none")}, the carrier
             chooses to offer a bribe of {_coins(self.bribe)} or to refrain. The sergeant sees which, and
             chooses to wave the cart on or to search it. An offered bribe is paid if he waves the cart on, and
             not if he searches. A search costs the sergeant {_coins(self.search_cost)}. Brandy is well hidden
