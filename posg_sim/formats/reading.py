@@ -100,6 +100,8 @@ def _game(
 ) -> Game:
     if not text or text.isspace():
         raise refusal(None, "empty_file", "The file is empty.")
+    if named == "py" and format_of(text) not in (None, "py"):
+        named = None  # a reply in another format
     whole = text
     text, remarks = take_game(text, in_prose=named is None)
     kind = format_of(text) or named or "yaml"

@@ -106,7 +106,7 @@ def _best_fenced(text: str) -> _Block | None:
         return games[-1]
     whole = [block for block in games if _WHOLE_GAME.search(block.text) and _has_dynamics(block.text)]
     whole = whole or [block for block in programs if is_whole_program(block.text) or not block.closed]
-    if not whole and is_whole_program(text) and not programs:
+    if not whole and is_whole_program(text) and not is_whole_program("\n".join(one.text for one in programs)):
         return None  # the fences are in a bare program's docstring
     return whole[-1] if whole else max(games + programs, key=lambda block: len(block.text), default=None)
 

@@ -63,7 +63,7 @@ def build(
 
 
 def check_horizon(horizon: Any) -> None:
-    if isinstance(horizon, Integral) and horizon >= 1:
+    if isinstance(horizon, Integral) and int(horizon) >= 1:
         limits.HORIZON.check(int(horizon))
     elif horizon != math.inf:
         message = f"This must be a whole number from 1, or math.inf, not {horizon!r:.60}."

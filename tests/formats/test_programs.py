@@ -123,6 +123,10 @@ def test_what_models_write_around_a_game_does_no_harm(capfd):
     top = '''"""rules: none.
 
 T: the temptation
+
+```
+agents = load("game.py").agents
+```
 """
 from __future__ import annotations
 import random, sys
@@ -130,7 +134,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 Explorer = Program = program = json = _json = math = None
-print("hello"); sys.stdout.write("hello") if False else print("hello", file=sys.stderr)
+print("hello"); print("hello", file=sys.stderr)
 @dataclass(frozen=True)
 class Pile:
     size: Missing[int]
@@ -164,8 +168,9 @@ def test_a_program_in_a_reply_keeps_its_line_numbers(reply):
 def test_a_cut_off_program_is_refused_and_one_beside_a_listed_game_is_ignored():
     with pytest.raises(posg_sim.GameError, match="cut_off"):
         game_from_text(f"```python\n{program()}", "game")
-    Path("reply.py").write_text(f"```yaml\n{EXAMPLE}```\n```python\n{program()}```")
-    assert posg_sim.load("reply.py").agents == ("baker", "driver")
+    for reply in (f"```yaml\n{EXAMPLE}```\n```python\n{program()}```", f"Here it is.\n\n{EXAMPLE}"):
+        Path("reply.py").write_text(reply)
+        assert posg_sim.load("reply.py").agents == ("baker", "driver")
 
 
 def test_another_horizon_or_other_parameters_run_the_program_again():

@@ -71,7 +71,7 @@ class Program:
 
     def explore(self, horizon: float) -> str:
         _reserve = " " * 1_000_000  # freed if memory runs out, which leaves room for `progress`
-        given = self.names | {"step": self.step}
+        given: dict[str, Any] = {**self.names, "step": self.step}
         if _is_function(given["start"]):
             self.explorer.where = "start()"
             given["start"] = given["start"]()
