@@ -24,7 +24,11 @@ def certain_differences(task: Task) -> list[Mistake]:
 
 def _differences(ours: Outline, theirs: Outline, task: Task) -> Iterator[Mistake]:
     names, choosers = task.candidate.agents, (ours.game.choosers, theirs.game.choosers)
-    if len(choosers[0]) != len(choosers[1]):
+    idle = [agent for agent in range(len(names)) if agent not in choosers[0]]
+    if len(choosers[0]) + 1 == len(choosers[1]) == len(names):
+        text = f"`{names[idle[0]]}` never has a choice, and should have one."
+        yield mistake("actions", [names[idle[0]]], [], text)
+    elif len(choosers[0]) != len(choosers[1]):
         agents = [names[agent] for agent in choosers[0]]
         right = {0: "nobody", 1: "one agent"}.get(len(choosers[1]), f"{len(choosers[1])} agents")
         text = f"choices are made by {listed(agents, ' and ', 'nobody')}, and should be made by {right}."

@@ -3,16 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeAlias
 
 from posg_sim.base.display import Displayed, Sheet
-from posg_sim.base.errors import LimitError
+from posg_sim.base.errors import InputError, LimitError
 from posg_sim.base.tolerance import DEFAULT_TOLERANCE
 from posg_sim.comparison.comparing import check_tolerance
 from posg_sim.comparison.equivalence.by_tables import is_long
 from posg_sim.comparison.records import Payoffs
+from posg_sim.formats.gambit.writing import efg_text
+from posg_sim.formats.reading import game_from_text
 from posg_sim.game.model import Game, expect_game
+from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
 from posg_sim.mending.labels import share_names
+from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import mend_by_openings, mend_by_play, mend_by_tables
@@ -23,8 +28,14 @@ from posg_solvers.budget import Budget, GaveUp
 
 _RECUT: set[Kind] = {"actions", "transition", "probability"}  # what another cut of chance can look like
 _FEW_NODES = 150  # up to which every node can be held against every other
+_SHORT_TRY = 0.2  # of the work allowed
+_MOST_LEAVES = 1_500
+_MOST_UNDECIDED = 1_500  # outcomes
 _MAY_BE_HARMLESS = "The candidate as written could not be compared, so these differences may do no harm."
 _BY_LIKENESS = "Names do not settle what corresponds to what, so this rests partly on likeness."
+
+_Attempt: TypeAlias = Callable[[Callable[[Task], Mend | None], float], Mend | None]
+"""Runs a way of mending with a share of the work allowed."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,11 +89,11 @@ def diagnose(
         return Diagnosis(
             True, True, mended=candidate, _text=as_written(source, source.text) if source else None
         )
-    notes: list[str] = []
+    task, notes = replace(task, is_built=_is_built(candidate)), list[str]()
 
-    def attempt(way: Callable[[Task], Mend | None]) -> Mend | None:
+    def attempt(way: Callable[[Task], Mend | None], share: float = 1) -> Mend | None:
         try:
-            mend = way(replace(task, budget=Budget(WORK.value)))
+            mend = way(replace(task, budget=Budget(share * WORK.value)))
         except GaveUp:
             notes.append(f"The search for a mend needed {WORK.explain()}.")
             return None
@@ -91,16 +102,22 @@ def diagnose(
             return None
         return mend if mend and 0 < len(mend.mistakes) <= MOST_MISTAKES else None
 
-    if text := efg_of(candidate):
-        mend = _of_tree(task, lambda draws: attempt(partial(mend_tree, text=text, draws=draws)))
+    if right is None and len(candidate.tables.outcomes) > _MOST_UNDECIDED:
+        mend = None  # a mended copy would be as slow to judge, and most likely undecided too
+    elif text := efg_of(candidate):
+        mend = _of_tree(task, text, attempt, 1)
     elif is_long(candidate, reference):
         mend = attempt(mend_by_tables)
         if not mend or len(mend.mistakes) > 1:
             mend = _shortest(mend, attempt(mend_by_openings))
+    elif task.is_built:
+        mend = _of_built(task, attempt)
     else:
         mend = attempt(mend_by_play)
         if not mend or len(mend.mistakes) > 1:
             mend = _shortest(mend, attempt(mend_by_tables))
+        if not mend or len(mend.mistakes) > 1:
+            mend = _shortest(mend, _missing_action(task, attempt))
     if mend:
         return _proved(mend, candidate, right)
     mistakes = (
@@ -109,7 +126,60 @@ def diagnose(
     return Diagnosis(right, False, mistakes, notes=tuple(dict.fromkeys(notes)))
 
 
-def _of_tree(task: Task, attempt: Callable[[Draws], Mend | None]) -> Mend | None:
+def _is_built(game: Game) -> bool:
+    is_file = game._source and game._source.format in ("yaml", "json", "efg")
+    return not is_file and not SourceMap(game).actions(0)
+
+
+def _of_built(task: Task, attempt: _Attempt) -> Mend | None:
+    """A search among single rows seldom mends a formula, so each way gets only a short try."""
+    mend = None
+    ways: list[Callable[[], Mend | None]] = [
+        partial(attempt, mend_by_play, _SHORT_TRY),
+        partial(_as_tree, task, attempt),
+    ]
+    is_named = set(task.candidate.states) == set(task.reference.states)
+    ways.insert(0 if is_named else 1, partial(attempt, mend_by_tables, _SHORT_TRY * (1 + is_named)))
+    for way in ways:
+        if (mend := _shortest(mend, way())) and len(mend.mistakes) == 1:
+            break
+    return mend
+
+
+def _as_tree(task: Task, attempt: _Attempt) -> Mend | None:
+    """A tree can grow what the rules lack. Its lines, states and text are not the candidate's."""
+    try:
+        if outline_of(task.candidate).game.form.entries > _MOST_LEAVES:
+            return None
+        text = efg_text(task.candidate)
+        tree = replace(task, candidate=game_from_text(text, task.candidate.name))
+    except InputError:
+        return None
+    if tree.candidate.agents != task.candidate.agents:
+        return None
+    mend = _of_tree(
+        tree, text, lambda way, share: attempt(partial(_on, tree.candidate, way), share), _SHORT_TRY
+    )
+    return mend and replace(mend, mistakes=[replace(each, lines=()) for each in mend.mistakes], text=None)
+
+
+def _on(candidate: Game, way: Callable[[Task], Mend | None], task: Task) -> Mend | None:
+    return way(replace(task, candidate=candidate))
+
+
+def _missing_action(task: Task, attempt: _Attempt) -> Mend | None:
+    """Where an action is missing with all its rules, the tree may show that nothing else is wrong."""
+    ours, sources = task.candidate, SourceMap(task.candidate)
+    mend = None if has_its_shape(task) else _as_tree(task, attempt)
+    if not mend or [(each.kind, len(each.agents)) for each in mend.mistakes] != [("actions", 1)]:
+        return None
+    agent = ours.agents.index(mend.mistakes[0].agents[0])
+    if max(map(len, mend.game.tables.legal_sets[agent])) <= len(ours.tables.actions[agent]):
+        return None
+    return replace(mend, mistakes=[replace(mend.mistakes[0], lines=sources.actions(agent))])
+
+
+def _of_tree(task: Task, text: str, attempt: _Attempt, share: float) -> Mend | None:
     ours, theirs = task.candidate, task.reference
     ways: list[Draws] = ["by_label", "never", "by_chance"]
     if len(ours.states) > _FEW_NODES and not share_names(ours, theirs):
@@ -119,7 +189,7 @@ def _of_tree(task: Task, attempt: Callable[[Draws], Mend | None]) -> Mend | None
     for draws in ways:
         if draws == "by_chance" and has_its_shape(task):
             continue  # like "never", it would only fit the numbers
-        mends[draws] = attempt(draws)
+        mends[draws] = attempt(partial(mend_tree, text=text, draws=draws), share)
         recut = min(filter(None, map(mends.get, ("never", "by_chance"))), key=_doubt, default=None)
         best = _likelier(mends.get("by_label"), recut)
         if best and not _is_doubtful(best) and (len(mends) > 1 or not theirs.parameters):

@@ -20,6 +20,7 @@ class Repayment:
     old: tuple[float, ...]
     new: tuple[float, ...]
     preference: str = ""  # the one that it breaks, where numbers are free
+    signs: tuple[str, ...] = ()  # what it may share with others, such as "`ann` chooses `bet`"
 
     @property
     def agents(self) -> tuple[int, ...]:
@@ -60,7 +61,12 @@ def payoff_mistakes(
             if key and len(_grouped(group, _change)) >= fewest:
                 found.append(_worded(group, names, heading, task))
                 left = [change for change in left if cause(change) != key]
-    return found + [_worded(group, names, "", task) for group in _grouped(left, _change).values()]
+    found += [_worded(group, names, "", task) for group in _grouped(left, _change).values()]
+    if task.is_built and len(found) > 1 and len(changes) >= _ROWS_OF_A_FORMULA:
+        commonest = sorted(_grouped(changes, _change).values(), key=len, reverse=True)
+        heading = "the payoffs of {who} are wrong"
+        return [_worded([change for group in commonest for change in group], names, heading, task)]
+    return found
 
 
 def preference_text(
@@ -75,6 +81,8 @@ def preference_text(
     return f"`{name}` gets {first} and {second}, but {should}."
 
 
+_ROWS_OF_A_FORMULA = 5  # so many wrong rewards in a built game are taken to have one cause
+_SIGNS_SHOWN = 4
 _REVERSED = "the payoffs of {who} have the wrong sign"
 _SCALED = "the payoffs of {who} are off by a fixed factor"
 
@@ -107,4 +115,7 @@ def _worded(group: Sequence[Repayment], names: Sequence[str], heading: str, task
         text = f"{heading.format(who=listed(agents, ' and '))}, in {len(group)} places. For one, {example}"
     else:
         text = example + likewise(len(group) - 1)
+    shared = [sign for sign in dict.fromkeys(first.signs) if all(sign in each.signs for each in group)]
+    if task.is_built and len(group) > 1 and shared:
+        text += f" In all of them, {joined(shared[:_SIGNS_SHOWN])}."
     return mistake("payoff", agents, (line for change in group for line in change.lines), text)

@@ -1,5 +1,6 @@
 """A candidate's document on its way to being mended."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ from posg_sim.mending.task import Task, by_cause, mistake
 
 Change: TypeAlias = tuple[Place, Any]
 """The value for a place. None takes it out."""
+
+_STATE_PART = re.compile(r"(?<=[( ])(?:\w+=[^ ,()]+|(?!True|False|None)[^\W\d]\w*)(?=[,)])")
 
 
 class RuleData(dict[str, Any]):
@@ -112,6 +115,15 @@ class Draft:
         if place[0] == "rules" and place[2:3] == ("outcomes",) and not self.rule(place[1]).get("outcomes"):
             return (*place[:2], *place[4:])
         return place
+
+    def signs(self, place: Place) -> tuple[str, ...]:
+        """A rule's actions, and the parts of its state's name, as a built game's tuple or record has them."""
+        rule = self.game.spec.rules[int(place[1])]
+        parts = _STATE_PART.findall(rule.state[0]) if len(rule.state or ()) == 1 and rule.state else []
+        return (
+            *(f"`{agent}` chooses {listed(own, ' or ')}" for agent, own in rule.actions.items()),
+            *(f"the state has `{part}`" for part in parts),
+        )
 
     def when(self, place: Place) -> str:
         """Such as "in state `high`, when `ann` chooses `bet`"."""

@@ -185,7 +185,8 @@ class _Numbers:
                 )
             if index not in self.written.free:
                 before = repayments.get(
-                    (place[:-1], row), Repayment(when, (), old, old, fit.preferences[index])
+                    (place[:-1], row),
+                    Repayment(when, (), old, old, fit.preferences[index], draft.signs(place)),
                 )
                 repayments[place[:-1], row] = replace(
                     before,

@@ -39,15 +39,19 @@ class Search:
         self._best: Draft | None = None
 
     def run(self, first: Draft) -> Draft | None:
-        """A draft that the task has accepted. Raises `GaveUp` if the budget runs out before there is one."""
+        """A draft that the task has accepted. Raises `GaveUp` if the work runs out before one is trusted."""
+        has_tried_singles = False
         try:
             self._consider(first, np.inf)
+            if self._best and self._task.is_built:
+                return self._best
             _, _, _, distance, singles = self._queue.pop() if self._queue else (0, 0, 0, 0, iter(()))
             # Single edits get every other turn, and all are tried before a longer mend is believed.
             while True:
                 is_short = self._best is not None and len(self._best.mistakes) == 1
                 went_on = self._trials < self._last_trial or not is_short
                 went_on = went_on and self._try(first, distance, singles)
+                has_tried_singles = not went_on
                 if self._queue and self._trials < self._last_trial:
                     priority, _, draft, before, edits = heappop(self._queue)
                     if self._try(draft, before, edits):
@@ -57,7 +61,7 @@ class Search:
                 elif not went_on:
                     break
         except GaveUp:
-            if self._best is None:
+            if self._best is None or not (has_tried_singles or _is_plain(self._best)):
                 raise
         return self._best
 
@@ -127,6 +131,8 @@ class Search:
             self._last_trial = self._trials + _TRIALS_AFTER_A_MEND * min(len(draft.mistakes) ** 2, 6)
 
     def _is_better(self, draft: Draft) -> bool:
+        if _may_compensate(draft):
+            return False
         return bool(draft.mistakes) and (not self._best or self._cost(draft) < self._cost(self._best))
 
     def _edits(self, draft: Draft, distance: float) -> Iterator[Edit]:
@@ -155,3 +161,14 @@ class Search:
         task.budget.spend(70 * len(edits))
         ranked = [edit for _, edit in sorted(edits, key=lambda each: -each[0])[:_EDITS_OF_A_DRAFT]]
         yield from (*ranked[:_EDITS_BEFORE_SEES], *late, *ranked[_EDITS_BEFORE_SEES:])
+
+
+def _is_plain(draft: Draft) -> bool:
+    """Whether it can be trusted though some single edit was never tried."""
+    return len(draft.mistakes) == 1 or all(each.kind == "payoff" for each in draft.mistakes)
+
+
+def _may_compensate(draft: Draft) -> bool:
+    """Rules that a mend made up may be wrong, and then right numbers get changed to make up for them."""
+    blames_numbers = any(each.kind in ("payoff", "probability") for each in draft.mistakes)
+    return blames_numbers and any(rule.is_new for rule in draft.rules)

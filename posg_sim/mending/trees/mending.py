@@ -26,7 +26,7 @@ from posg_sim.mending.trees.editing import edited_efg
 from posg_sim.mending.trees.knowledge import knowledge_mistakes, regroup
 from posg_sim.mending.trees.limbs import Limb, limbs_of
 from posg_sim.mending.trees.numbers import refitted
-from posg_sim.mending.trees.regrowing import Ending, Regrower, after
+from posg_sim.mending.trees.regrowing import Ending, Regrower, after, signs
 
 _PAIRINGS_TRIED = 2
 _WORK_OF_A_NODE = 100
@@ -176,7 +176,14 @@ def _repaid(
                 ours[:, agent], theirs[:, agent], row, names[agent], lambda at: after(endings[at].path), task
             )
             changes.append(
-                Repayment(after(ending.path), (ending.ours.line or 0,), old, new[: len(old)], broken)
+                Repayment(
+                    after(ending.path),
+                    (ending.ours.line or 0,),
+                    old,
+                    new[: len(old)],
+                    broken,
+                    signs(ending.path),
+                )
             )
     yield from payoff_mistakes(
         changes, names, {ending.ours.returns for ending in endings if ending.ours}, task

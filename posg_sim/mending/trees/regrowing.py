@@ -44,6 +44,10 @@ def after(path: Path) -> str:
     return f"after {listed(labels)}"
 
 
+def signs(path: Path) -> tuple[str, ...]:
+    return tuple(f"play passes through `{label}`" for label in reversed(path) if label)
+
+
 class Regrower:
     def __init__(self, names: Sequence[str], players: dict[int, int], task: Task) -> None:
         """`players` gives ours for each of the reference's, and `names` covers those that are new."""
