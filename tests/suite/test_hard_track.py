@@ -18,8 +18,8 @@ from posg_sim.suite.hard.family import LEVELS
 from posg_sim.suite.scenarios import load_scenarios
 from tests.support.commands import run
 
-BUNDLED_PROSE = ""
-BUNDLED_FACTS = ""
+BUNDLED_PROSE = "138cb0bde7b88a22"
+BUNDLED_FACTS = "4c96ed75e3077045"
 
 
 def one(family, level, seed=0):
