@@ -14,6 +14,7 @@ from posg_sim.comparison.records import Payoffs
 from posg_sim.formats.gambit.writing import efg_text
 from posg_sim.formats.reading import game_from_text
 from posg_sim.game.model import Game, expect_game
+from posg_sim.game.retiming import explored_to
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
 from posg_sim.mending.labels import share_names
@@ -89,7 +90,8 @@ def diagnose(
         return Diagnosis(
             True, True, mended=candidate, _text=as_written(source, source.text) if source else None
         )
-    task, notes = replace(task, is_built=_is_built(candidate)), list[str]()
+    candidate = explored_to(candidate, reference.horizon)
+    task, notes = replace(task, candidate=candidate, is_built=_is_built(candidate)), list[str]()
 
     def attempt(way: Callable[[Task], Mend | None], share: float = 1) -> Mend | None:
         try:
@@ -127,8 +129,9 @@ def diagnose(
 
 
 def _is_built(game: Game) -> bool:
-    is_file = game._source and game._source.format in ("yaml", "json", "efg")
-    return not is_file and not SourceMap(game).actions(0)
+    if game._source and game._source.format in ("yaml", "json", "efg", "python"):
+        return game._source.format == "python"
+    return not SourceMap(game).actions(0)
 
 
 def _of_built(task: Task, attempt: _Attempt) -> Mend | None:

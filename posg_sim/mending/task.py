@@ -32,7 +32,7 @@ class Task:
     payoffs: Payoffs
     tolerance: float
     names: Mapping[str, Sequence[str]] | None
-    is_built: bool = False  # the candidate has no lines, so one formula may stand behind many rows
+    is_built: bool = False  # by a program, so that one formula may stand behind many rows
     budget: Budget = field(default_factory=lambda: Budget(WORK.value))
 
     @property
