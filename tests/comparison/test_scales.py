@@ -12,7 +12,7 @@ from tests.support.games import game_of
 from tests.support.rewrites import all_outcomes
 
 SHIFTED = [1563, 1000738, 1001322, 2001087, 2001354, 2001835, 2001922, 3001023, 3001507, 4004195]
-PAID_EARLY = [3000083, 3000378, 3001106, 3001514]
+PAID_EARLY = [3000083, 3000378, 3001106, 3001514, 5102635]
 OTHERS = [931, 1503]  # a lottery of 2e18 makes all actions look alike; a shift cancels a reward
 
 

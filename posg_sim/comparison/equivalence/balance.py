@@ -24,7 +24,7 @@ from posg_solvers.sequence_form.form import Treeplex
 _FAR = 30
 _COMPARABLE = 1e5  # a change to one of these, if a scale takes it up, leaves a trace above rounding
 _PINNED = 1e-11
-_DIGITS_MEANT = (15, 16)  # the 16th digit of a float may have been meant, or be rounding
+_READINGS = (8, 2)  # in units of a float's last place, which may have been meant, or be rounding
 _ONE_ROUNDING = 2.0**-53
 
 
@@ -70,16 +70,16 @@ class Balance:
         error = self.expansion.of(self._noise * np.where(self._is_ours, 1, scale), False)[0]
         return float(shift) if abs(shift) > 10 * error else 0.0
 
-    def holds(self, scale: float, shifted: bool, readings: Sequence[int] = _DIGITS_MEANT) -> bool:
+    def holds(self, scale: float, shifted: bool, readings: Sequence[int] = _READINGS) -> bool:
         """Whether ours is `scale` times theirs, plus a constant if `shifted`. Raises `TooClose`."""
         try:
             return self._holds_by_layers(scale, shifted)
         except TooClose:
-            if not any(self._holds_by_digits(scale, shifted, digits) for digits in readings):
+            if not any(self._holds_by_digits(scale, shifted, ulps) for ulps in readings):
                 raise
         return True
 
-    def _holds_by_digits(self, scale: float, shifted: bool, digits: int) -> bool:
+    def _holds_by_digits(self, scale: float, shifted: bool, ulps: int) -> bool:
         """Whether the round parts of the largest rewards balance, and all that is left does too.
 
         Returns are linear in the rewards, so then the whole does. A change to a large reward shows in its
@@ -90,10 +90,10 @@ class Balance:
         if ours.finest is not None or theirs.finest is not None:  # sums, whose digits nobody wrote
             return False
         largest = float(np.abs(self._value * np.where(self._is_ours, 1, scale)).max())
-        parts = zip(parted(ours, largest, digits), parted(theirs, largest / scale, digits), strict=True)
+        parts = zip(parted(ours, largest, ulps), parted(theirs, largest / scale, ulps), strict=True)
         rounded, rest = (Balance(self._trees, one, other, self._tolerance) for one, other in parts)
         with suppress(TooClose):
-            return rounded._holds_by_layers(scale, shifted) and rest.holds(scale, shifted, [digits])
+            return rounded._holds_by_layers(scale, shifted) and rest.holds(scale, shifted, [ulps])
         return False
 
     def _holds_by_layers(self, scale: float, shifted: bool) -> bool:

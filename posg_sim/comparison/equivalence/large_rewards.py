@@ -1,5 +1,6 @@
 """The largest rewards, read digit by digit, so that what was added to one can be told from it."""
 
+import math
 from dataclasses import replace
 from decimal import Decimal
 
@@ -13,10 +14,10 @@ _FEW_ROUNDINGS = 2.0**-50
 _HIDING = 1e9  # times a small reward: the rounding of sums comes near a change to that
 
 
-def parted(paid: Payments, largest: float, digits: int) -> tuple[Payments, Payments]:
+def parted(paid: Payments, largest: float, ulps: int) -> tuple[Payments, Payments]:
     """The round parts of the large values, and all the rest: -1e12 and 0.2 for -999999999999.8.
 
-    A large value is read to so many digits, whatever the other values are.
+    A large value is read as the shortest decimal within `ulps` of it, whatever the small values are.
     """
     unit = Decimal(1).scaleb(Decimal(f"{largest:.3g}").adjusted() + 1 - _ROUND_DIGITS)
 
@@ -24,9 +25,9 @@ def parted(paid: Payments, largest: float, digits: int) -> tuple[Payments, Payme
         if abs(value) <= _LARGE * largest:
             return 0.0, value
         leading = Decimal(value).quantize(unit)
-        if abs(value - float(leading)) <= _FEW_ROUNDINGS * abs(value):
-            return float(leading), 0.0
-        return float(leading), float(Decimal(f"{value:.{digits}g}") - leading)
+        decimals = (f"{value:.{digits}g}" for digits in range(_ROUND_DIGITS, 18))
+        meant = next(own for own in decimals if abs(float(own) - value) <= ulps * math.ulp(value))
+        return float(leading), float(Decimal(meant) - leading)
 
     values, which = np.unique(paid.value, return_inverse=True)
     leading, rest = np.reshape([parts(value) for value in values.tolist()], (-1, 2))[which].T
