@@ -18,8 +18,8 @@ from posg_sim.suite.hard.family import LEVELS
 from posg_sim.suite.scenarios import load_scenarios
 from tests.support.commands import run
 
-BUNDLED_PROSE = "138cb0bde7b88a22"
-BUNDLED_FACTS = "4c96ed75e3077045"
+BUNDLED_PROSE = "cd35e87de377fe77"
+BUNDLED_FACTS = "7ed6ad3abf025e73"
 
 
 def one(family, level, seed=0):

@@ -34,7 +34,7 @@ class Cards(Family):
     smudge_percent = Fact([0], [0], [20, 25, 40])
     rake_cap = Fact([0], [0], [2, 3])
     fine = Fact([0], [0], [1, 2])
-    loss_margin = Fact([0], [0], [1, 2])
+    loss_margin = Fact([0], [0], [3, 4])
     steward_prize = Fact([0], [0], [2, 3, 4])
     timidity = Fact([0], [0], [2, 3, 4])
     steward_times = Fact([0], [0], [2, 3])
