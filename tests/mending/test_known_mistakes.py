@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from posg_sim import compare, diagnose, load
+from posg_sim import build, compare, diagnose, load
+from posg_sim.formats.reading import game_from_text
 from tests.support.mistakes import case_for, grade, patched_text
 from tests.support.places import PUBLIC, ROOT, needs_public
 
@@ -116,3 +117,65 @@ def test_a_made_mistake_of_each_kind_is_found_across_cuts(seed):
     assert diagnose(patched, case.reference).right
     assert text.split("\n")[0] == case.text.split("\n")[0]
     assert grade(diagnose(case.candidate, case.renamed), case, with_lines=False) == "found"
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(10001, id="a choice in two steps"),
+        pytest.param(10256, id="a draw with split branches"),
+        pytest.param(10175, id="equal subtrees in different sets"),
+        pytest.param(10022, id="one observation and not all like it"),
+        pytest.param(10048, id="an observation that the reference lacks"),
+        pytest.param(10605, id="a next state and not a lost outcome"),
+    ],
+)
+def test_a_mend_that_also_works_is_passed_over_for_the_true_one(seed):
+    case = case_for(seed)
+    assert grade(diagnose(case.candidate, case.reference), case) == "found"
+
+
+def test_an_idle_step_in_some_plays_gives_them_away():
+    found = diagnose(load(ROOT / "tests/data/pairs/bluff/telling_pause.yaml"), load("bluff"))
+    assert found.proved
+    assert [(each.kind, each.agents, each.lines) for each in found.mistakes] == [
+        ("knows_too_much", ("caller",), (41,))
+    ]
+
+
+def sale(price, cut=tuple, seen=lambda worth, _: worth):
+    """The buyer sees the worth of a lot, and bids. Only a sale pays."""
+
+    def step(state, actions):
+        worth, _ = state[:2]
+        gain = worth - price(actions["buyer"]) if actions["seller"] == "sell" else 0
+        return {"reward": {"buyer": gain, "seller": actions["buyer"] * (actions["seller"] == "sell")}}
+
+    lots = [(worth, colour) for worth in range(4) for colour in ("red", "blue")]
+    start = [{"state": cut(lot), "observe": {"buyer": seen(*lot)}} for lot in lots]
+    return build({"buyer": range(1, 5), "seller": ["sell", "keep"]}, start, step, horizon=1)
+
+
+def test_one_formula_of_a_built_game_is_one_mistake():
+    found = diagnose(sale(lambda bid: bid * bid, lambda lot: (*lot, 0)), sale(lambda bid: bid))
+    (mistake,) = found.mistakes
+    assert found.proved and (mistake.kind, mistake.agents) == ("payoff", ("buyer",))
+    assert "In all of them" in mistake.text and "`sell`" in mistake.text.split("In all of them")[1]
+
+
+def test_an_observation_with_a_part_too_many_is_knowing_too_much():
+    found = diagnose(sale(abs, seen=lambda *lot: lot), sale(abs))
+    assert found.proved
+    assert [(each.kind, each.agents) for each in found.mistakes] == [("knows_too_much", ("buyer",))]
+
+
+def test_joined_sets_keep_labels_that_are_true_of_each_node():
+    def tree(second):
+        head = 'EFG 2 R "" { "ann" }\nc "" 1 "" { "a" 1/2 "b" 1/2 } 0\n'
+        first = 'p "" 1 1 "" { "stay" "left" } 0\nt "" 1 "" { 1 }\nt "" 2 "" { 0 }\n'
+        return game_from_text(f'{head}{first}p "" 1 {second} 0\nt "" 2\nt "" 3 "" {{ 3 }}\n', "game")
+
+    reference = game_from_text(tree('1 "" { "stay" "left" }')._source.text.replace("left", "move"), "game")
+    found = diagnose(tree('2 "" { "stay" "right" }'), reference)
+    assert [each.kind for each in found.mistakes] == ["knows_too_much"]
+    assert found.patch.count('{ "stay" "left or right" }') == 2

@@ -1,6 +1,7 @@
 """A candidate's document on its way to being mended."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from posg_sim.game.audit.auditing import game_from
 from posg_sim.game.documents import GameDocument
 from posg_sim.game.model import Game
 from posg_sim.game.retiming import labels_of, spec_data
+from posg_sim.game.schema import Outcome, Rule, Start
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.records import Kind, Mistake
 from posg_sim.mending.task import Task, by_cause, mistake
@@ -63,6 +65,16 @@ class Draft:
     @cached_property
     def mistakes(self) -> list[Mistake]:
         return by_cause(self.blamed)
+
+    @cached_property
+    def uses(self) -> Counter[tuple[str, str]]:
+        """By agent and observation, in how many places it is written."""
+        spec = self.game.spec
+        parts: list[Start | Rule | Outcome] = [*spec.start, *spec.rules]
+        parts += (outcome for rule in spec.rules for outcome in rule.outcomes)
+        return Counter(
+            (agent, name) for part in parts for agent, seen in part.observe.items() for name in seen
+        )
 
     def also(self, mistakes: Iterable[Mistake]) -> "Draft":
         return replace(self, blamed=(*self.blamed, *((None, each) for each in mistakes)))

@@ -143,6 +143,10 @@ def observation_edit(draft: Draft, place: Place, old: list[str], new: dict[str, 
     agent, declared = str(place[-1]), draft.game.spec.agents[str(place[-1])].observations
     fresh = [name for name in new if name not in declared]
     changes: list[Change] = [(draft.part(place), dict(new) if len(new) > 1 else next(iter(new), None))]
+    if len(old) == len(new) == 1 == draft.uses[agent, old[0]] and draft.uses[agent, next(iter(new))]:
+        # The only place of one observation gets another that is in use, so the two become one.
+        text = f"`{agent}` can tell `{old[0]}` from {listed(new)}, and should not be able to."
+        return Edit("knows_too_much", [agent], text, changes, cause=(agent,))
     should = f"observe {listed(new, ' or ', 'nothing')}"
     if fresh:
         changes.append((("agents", agent, "observations"), [*declared, *fresh]))

@@ -23,7 +23,9 @@ def refitted(
     written.familiar_draws = [node.choice.chances for node in reference.nodes if node.choice]
     numbers = _Numbers(trace, root, written)
     for fit in fits(written, task):
-        if fit.discount is None:
+        # Beside a part that was grown anew, a branch with no chance only makes up for a wrong growth.
+        is_emptied = any(min(own) < 1e-9 for own in fit.distributions.values())
+        if fit.discount is None and not (is_emptied and written.free):
             fewest = without_free_numbers(
                 fit, written, lambda each: is_right(numbers.fitted(each, task)[0]), task
             )
