@@ -26,6 +26,9 @@ _MOST_STEPS = 12
 _FEW_RULES = 4
 _MOST_ENTRIES = 100  # that are paired one by one
 
+Gaps = tuple[bool, bool, list[str], list[str]]
+"""Whether two entries' chances and next states differ, and the agents whose observations and rewards do."""
+
 _Step = tuple[Hashable, Callable[[], Draft | None]]
 """A difference, and the draft without it."""
 
@@ -158,7 +161,7 @@ class _Differences:
                 if len(old) != len(new) or len(old) > _MOST_ENTRIES:
                     lotteries[place] = row, new
                     continue
-                for edit in self._entry_edits(place, old, new):
+                for edit in entry_edits(draft, place, old, new, list(map(self._gaps, old, new))):
                     yield self._step((edit.kind, edit.text), edit)
                 rewards |= {(*place, n): pair for n, pair in enumerate(zip(old, new, strict=True))}
         if lotteries:
@@ -166,8 +169,7 @@ class _Differences:
         if self._task.payoffs != "ignored":
             yield "rewards", partial(self._repaid, rewards)
 
-    def _gaps(self, old: Entry, new: Entry) -> tuple[bool, bool, list[str], list[str]]:
-        """Whether the chance and the next state differ, and the agents whose observations and rewards do."""
+    def _gaps(self, old: Entry, new: Entry) -> Gaps:
         agents, tolerance = self._draft.game.agents, self._task.tolerance
         is_last = self._draft.game.horizon == 1 and bool(old.reward or new.reward)
         ends = is_last or (old.next in self._ends and new.next in self._theirs.ends)
@@ -199,35 +201,6 @@ class _Differences:
             return (old, [new[n] for n in order[1]]) if costs[order].any() else None
         return old, new
 
-    def _entry_edits(self, place: Place, old: list[Entry], new: list[Entry]) -> Iterator[Edit]:
-        draft = self._draft
-        gaps = [self._gaps(*pair) for pair in zip(old, new, strict=True)]
-        for n, (_, state, observers, _) in enumerate(gaps):
-            if state:
-                yield next_edit(draft, draft.sources.effect((*place, n), "next"), old[n].next, new[n].next)
-            for agent in observers:
-                was, seen = list(old[n].observe.get(agent, ())), new[n].observe.get(agent, {})
-                at = draft.sources.effect((*place, n), "observe", agent)
-                if len(was) > 1 and set(was) == set(seen):
-                    chances = ([own[name] for name in was] for own in (old[n].observe[agent], seen))
-                    text = f"{draft.when(at)}, for what `{agent}` observes, {chances_text(was, *chances)}"
-                    yield Edit(
-                        "probability", [agent], text, [((*draft.part(at), name), seen[name]) for name in was]
-                    )
-                else:
-                    yield observation_edit(
-                        draft, at, was, seen, "knows_too_little" if seen else "knows_too_much"
-                    )
-        if any(gap[0] for gap in gaps):
-            text = chances_text(
-                [entry.next for entry in old], *([entry.p for entry in own] for own in (old, new))
-            )
-            changes = [((*place, n, "p"), entry.p) for n, entry in enumerate(new)]
-            yield Edit("probability", [], f"{self._when(place)}, {text}", changes)
-
-    def _when(self, place: Place) -> str:
-        return "at the start" if place == ("start",) else self._draft.when(place)
-
     def _other_outcomes(self, lotteries: dict[Place, tuple[int | None, list[Entry]]]) -> Edit:
         changes: list[Change] = []
         for place, (_, entries) in lotteries.items():
@@ -238,7 +211,7 @@ class _Differences:
         chances = joined(number(entry.p, 4) for entry in entries[:6]) + " and so on" * (len(entries) > 6)
         should = f"{len(entries)}, with chances {chances}" if len(entries) > 1 else "only one"
         there = f"are {count} outcomes" if count > 1 else "is one outcome"
-        text = f"{self._when(place)}, there {there}. There should be {should}."
+        text = f"{_when(self._draft, place)}, there {there}. There should be {should}."
         return Edit(
             "probability",
             [],
@@ -310,6 +283,36 @@ class _Differences:
                 )
             )
         return replace(edit, changes=changes, places=edit.places or [place for place, _ in edit.changes])
+
+
+def entry_edits(
+    draft: Draft, place: Place, old: list[Entry], new: list[Entry], gaps: Sequence[Gaps]
+) -> Iterator[Edit]:
+    """For all but the rewards."""
+    for n, (_, state, observers, _) in enumerate(gaps):
+        if state:
+            yield next_edit(draft, draft.sources.effect((*place, n), "next"), old[n].next, new[n].next)
+        for agent in observers:
+            was, seen = list(old[n].observe.get(agent, ())), new[n].observe.get(agent, {})
+            at = draft.sources.effect((*place, n), "observe", agent)
+            if len(was) > 1 and set(was) == set(seen):
+                chances = ([own[name] for name in was] for own in (old[n].observe[agent], seen))
+                text = f"{draft.when(at)}, for what `{agent}` observes, {chances_text(was, *chances)}"
+                yield Edit(
+                    "probability", [agent], text, [((*draft.part(at), name), seen[name]) for name in was]
+                )
+            else:
+                yield observation_edit(draft, at, was, seen, "knows_too_little" if seen else "knows_too_much")
+    if any(gap[0] for gap in gaps):
+        text = chances_text(
+            [entry.next for entry in old], *([entry.p for entry in own] for own in (old, new))
+        )
+        changes = [((*place, n, "p"), entry.p) for n, entry in enumerate(new)]
+        yield Edit("probability", [], f"{_when(draft, place)}, {text}", changes)
+
+
+def _when(draft: Draft, place: Place) -> str:
+    return "at the start" if place == ("start",) else draft.when(place)
 
 
 def _listed(names: Any) -> list[str]:

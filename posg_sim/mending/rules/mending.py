@@ -15,6 +15,7 @@ from posg_sim.mending.rules.counterparts import Counterparts
 from posg_sim.mending.rules.drafts import Draft, Edit, first_draft
 from posg_sim.mending.rules.editing import edited_yaml
 from posg_sim.mending.rules.key_edits import horizon_edit
+from posg_sim.mending.rules.pairing import paired
 from posg_sim.mending.rules.search import Search
 from posg_sim.mending.task import Mend, Task
 from posg_sim.solving.controllers import unrolls_cheaply
@@ -63,6 +64,12 @@ def mend_by_tables(task: Task) -> Mend | None:
     first, counterparts = first_draft(task.candidate), Counterparts(task)
     found = copied(first, counterparts, task)
     return _mend(first, found, counterparts.by_likeness) if found else None
+
+
+def mend_by_pairing(task: Task) -> Mend | None:
+    """From how the rules differ, where each of the candidate's states stands for one of the reference's."""
+    found = paired(first := first_draft(task.candidate), task)
+    return _mend(first, found, not share_names(found.game, task.reference)) if found else None
 
 
 def _mend(first: Draft, found: Draft, by_likeness: bool) -> Mend:
