@@ -99,7 +99,10 @@ def _by_tables(question: Question, limits: list[str]) -> Behavioural | None:
             _NO_DISTANCE if _pays_as_written(question) else no_figures, question.best_verdict, found.crossings
         )
         return replace(same, alignment=found.fits, level=found.level, parameters=found.parameters)
-    wrong = Behavioural("undecided", witness=_witness(found.reason), notes=limits, level=found.level)
+    witness = _witness(found.reason)
+    if found.about:
+        witness["difference"] = {"kind": "other", "text": found.reason, "about": found.about}
+    wrong = Behavioural("undecided", witness=witness, notes=limits, level=found.level)
     return with_bounded_play(wrong, question.candidate, question.reference, found.agents)
 
 

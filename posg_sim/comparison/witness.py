@@ -1,7 +1,7 @@
 """Why two games are not equivalent: statements tagged by `kind`, each with the data to check it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 
 class TurnJson(TypedDict):
@@ -10,6 +10,7 @@ class TurnJson(TypedDict):
     action: str | None
 
 
+About: TypeAlias = Literal["agents", "action", "decision", "knowledge", "reach", "payoff"]
 History: TypeAlias = list[TurnJson]
 SavedPolicy: TypeAlias = Mapping[str, Any]
 
@@ -73,6 +74,7 @@ class OtherPayoff(_TwoNumbers):
 
 class Unexplained(_Said):
     kind: Literal["other"]
+    about: NotRequired[About]  # the kind, where that is known but its data is not
 
 
 class Deviation(_InOneGame):

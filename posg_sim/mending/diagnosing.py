@@ -21,7 +21,7 @@ from posg_sim.mending.labels import share_names
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
-from posg_sim.mending.rules.mending import mend_by_openings, mend_by_play, mend_by_tables
+from posg_sim.mending.rules.mending import mend_by_openings, mend_by_pairing, mend_by_play, mend_by_tables
 from posg_sim.mending.task import MOST_MISTAKES, WORK, Mend, Task
 from posg_sim.mending.trees.aligning import Draws
 from posg_sim.mending.trees.mending import efg_of, has_its_shape, mend_tree
@@ -109,9 +109,10 @@ def diagnose(
     elif text := efg_of(candidate):
         mend = _of_tree(task, text, attempt, 1)
     elif is_long(candidate, reference):
-        mend = attempt(mend_by_tables)
-        if not mend or len(mend.mistakes) > 1:
-            mend = _shortest(mend, attempt(mend_by_openings))
+        mend = None
+        for way in (mend_by_pairing, mend_by_tables, mend_by_openings):
+            if not mend or len(mend.mistakes) > 1:
+                mend = _shortest(mend, attempt(way))
     elif task.is_built:
         mend = _of_built(task, attempt)
     else:

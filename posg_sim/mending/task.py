@@ -48,14 +48,19 @@ class Task:
         """The only proof that there is."""
         long = is_long(game, self.reference)
         self.budget.spend(_WORK_OF_A_PROOF * (_LONG if long else 1) + 20 * len(game.tables.outcomes))
-        right = self.judged(game)
+        right = self.judged(game, quick=True)
         if not right:  # the search behind a refusal may be long, and that behind no answer always is
             self.budget.left -= WORK.value * (_SHARE_IF_UNDECIDED if right is None else _SHARE_IF_WRONG)
         return bool(right)
 
-    def judged(self, game: Game) -> bool | None:
+    def judged(self, game: Game, quick: bool = False) -> bool | None:
         return is_right(
-            game, self.reference, payoffs=self.payoffs, tolerance=self.tolerance, names=self.names
+            game,
+            self.reference,
+            payoffs=self.payoffs,
+            tolerance=self.tolerance,
+            names=self.names,
+            quick=quick,
         )
 
 

@@ -20,6 +20,7 @@ from posg_sim.comparison.automata.retelling import is_told_early, told_last, tol
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.crossings import Crossing
 from posg_sim.comparison.records import FitJson, Level, Payoffs
+from posg_sim.comparison.witness import About
 from posg_sim.extensive.wording import agent_word, listed, number
 from posg_solvers.budget import Budget, GaveUp
 
@@ -41,6 +42,7 @@ class Decision:
     agents: dict[str, str] = field(
         default_factory=dict
     )  # of a wrong candidate, if only one pairing keeps names
+    about: About | None = None  # what the reason is
 
 
 _UNKNOWN = Decision(None, "The tables show neither that the games are equivalent nor that they are not.")
@@ -57,6 +59,7 @@ class Terms:
     unscaled: tuple[
         int, ...
     ] = ()  # the reference's agents whom other rewards might suit, but no scale or shift
+    quick: bool = False  # little is spent on showing that a pair is wrong
 
 
 def decide(candidate: Tables, reference: Tables, terms: Terms) -> Decision:
@@ -72,7 +75,7 @@ def decide(candidate: Tables, reference: Tables, terms: Terms) -> Decision:
 def _attempts(sides: Sides, terms: Terms) -> Iterator[Decision]:
     """From the cheapest. Sums of squares over many states come last, but for their first few steps."""
     is_wide = any(sum(len(step.states) ** 2 for step in own) > _FEW_PAIRS for own in sides.steps)
-    squares = _QUICK if is_wide else math.inf
+    squares = _QUICK if is_wide or terms.quick else math.inf
     yield _Decider(sides, terms, squares).decision()
     if not sides.in_step and (apart := sides.turn_by_turn()).in_step:
         yield _Decider(sides := apart, terms, squares).decision()
@@ -81,7 +84,7 @@ def _attempts(sides: Sides, terms: Terms) -> Iterator[Decision]:
         if later is not sides:
             yield _Decider(later, terms, squares).decision()
         yield _Decider(later.retold(told_views), terms, 0).decision()
-    if is_wide:
+    if is_wide and not terms.quick:
         yield _Decider(sides, terms, math.inf).decision()
 
 
@@ -93,12 +96,12 @@ def _plainly_other(sides: Sides) -> Decision | None:
         text = "Those with a choice are {} in the candidate, and {} in the reference.".format(
             *map(listed, names)
         )
-        return Decision(False, text, level="none")
+        return Decision(False, text, level="none", about="agents")
     endless = [bool(own[-1].next_live.any()) for own in sides.steps]
     if endless[0] != endless[1]:
         one, other = ("candidate", "reference")[:: 1 if endless[0] else -1]
         text = f"In the {one}, play can go on for ever. In the {other} there is a last choice."
-        return Decision(False, text, level="none")
+        return Decision(False, text, level="none", about="decision")
     return None
 
 
@@ -130,13 +133,13 @@ class _Decider:
         reasons = []
         for pair, naming, found in tried:
             if not (
-                reason := Refutation(found.reason, False, True) if found else self._refuted(pair, naming)
+                reason := Refutation(found.reason, "payoff", True) if found else self._refuted(pair, naming)
             ):
                 return _UNKNOWN
             reasons.append(reason)
-        wrong = Decision(
-            False, reasons[0].text if reasons else "The agents' names and their actions' names conflict."
-        )
+        wrong = Decision(False, "The agents' names and their actions' names conflict.")
+        if reasons:
+            wrong = Decision(False, reasons[0].text, about=reasons[0].about)
         if len(tried) == 1:
             wrong = replace(
                 wrong, level=tried[0][2].level if tried[0][2] else None, agents=_names(tried[0][0])

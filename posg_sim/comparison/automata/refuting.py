@@ -23,6 +23,7 @@ from posg_sim.comparison.automata.steps import Step
 from posg_sim.comparison.automata.values import Values
 from posg_sim.comparison.automata.views import Extra, Unforced, follow_views
 from posg_sim.comparison.automata.witnesses import Witnesses
+from posg_sim.comparison.witness import About
 from posg_sim.extensive.wording import agent_word, listed
 from posg_solvers.budget import Budget, GaveUp
 
@@ -34,7 +35,7 @@ _SIDES = "candidate", "reference"
 @dataclass(frozen=True)
 class Refutation:
     text: str
-    of_form: bool  # it holds with payoffs ignored
+    about: About
     needs_names: bool
 
 
@@ -50,7 +51,7 @@ class Refuter:
         for place, (one, other) in enumerate(zip(*self._pair.agents, strict=True)):
             if (chooses := one in self._sides.choosers[0]) != (other in self._sides.choosers[1]):
                 return Refutation(
-                    f"`{self._agent(place)}` has a choice only in the {_SIDES[not chooses]}.", True, False
+                    f"`{self._agent(place)}` has a choice only in the {_SIDES[not chooses]}.", "agents", False
                 )
         arguments = (self._by_names, math.inf), (self._by_moments, squares), (self._by_blind_play, math.inf)
         for argument, most in (own for own in arguments if own[1]):
@@ -106,7 +107,7 @@ class Refuter:
             )
             if not extra.fewer:
                 text = f"{when}, `{agent}` can have another choice in the {one}, and not in the {other}."
-            return Refutation(text, True, True)
+            return Refutation(text, "knowledge" if extra.fewer else "decision", True)
         rival = self._pair.letters[extra.rival]
         steps, owner = self._pair.steps[rival.side], self._pair.agents[rival.side][rival.place]
         if (
@@ -118,7 +119,7 @@ class Refuter:
             f"In round {extra.time + 1}, `{agent}` can choose {words.options(letter)} in the {one}, "
             f"and after the same history {words.options(rival)} in the {other}."
         )
-        return Refutation(text, True, True)
+        return Refutation(text, "action", True)
 
     def _by_moments(self, budget: Budget) -> Refutation | None:
         sides, pair = self._sides, self._pair
@@ -204,27 +205,26 @@ class Refuter:
         text = "Paired by name, the information sets are not reached alike."
         if place is not None:
             text = f"No pairing of the information sets of `{self._agent(place)}` has them reached alike."
-        return Refutation(self._shown(self._witnesses.of_chances, text), True, place is None)
+        return Refutation(self._shown(self._witnesses.of_chances) + text, "reach", place is None)
 
     def _of_returns(self, place: int, needs_names: bool) -> Refutation:
         text = (
             f"{'With actions paired by name' if needs_names else 'However actions are paired'}, no positive "
             f"affine transformation makes the expected returns of `{self._agent(place)}` agree."
         )
+        play = self._shown(self._witnesses.of_chances) or self._shown(
+            partial(self._witnesses.of_rewards, place)
+        )
+        return Refutation(play + text, "payoff", needs_names)
 
-        def play() -> str | None:
-            return self._witnesses.of_chances() or self._witnesses.of_rewards(place)
-
-        return Refutation(self._shown(play, text), False, needs_names)
-
-    def _shown(self, play: Callable[[], str | None], text: str) -> str:
-        """With a play before it, if the names pair the actions well enough to find one."""
+    def _shown(self, play: Callable[[], str | None]) -> str:
+        """A play and a space, if the names pair the actions well enough to find one."""
         letters, keys = self._pair.letters, self._naming.keys
         if all(key for own, key in zip(letters, keys, strict=True) if own.after < 0 and own.legal):
             with suppress(GaveUp):
                 if found := play():
-                    return f"{found} {text}"
-        return text
+                    return f"{found} "
+        return ""
 
     def _agent(self, place: int) -> str:
         return agent_word(self._pair.tables[0], self._pair.agents[0][place])

@@ -51,9 +51,10 @@ def _at_other_values(
         return Decision(
             False if system.necessary else None,
             "No values of the reference's parameters give the candidate's payoffs.",
+            about="payoff",
         )
     if solved.broken:
-        return Decision(False if system.necessary else None, solved.breach(linear.names))
+        return Decision(False if system.necessary else None, solved.breach(linear.names), about="payoff")
     reward = without_noise(linear.reward @ values, np.abs(linear.reward) @ np.abs(values))
     found = decide(ours, with_rewards(theirs, reward), replace(terms, match_names=True))
     return (

@@ -31,10 +31,14 @@ def is_right(
     payoffs: Payoffs = "affine",
     tolerance: float = DEFAULT_TOLERANCE,
     names: Mapping[str, Sequence[str]] | None = None,
+    quick: bool = False,
 ) -> bool | None:
-    """`right` alone, with no equilibria; and with no F1, unless a limit is reached. None if undecided."""
+    """`right` alone, with no equilibria; and with no F1, unless a limit is reached. None if undecided.
+
+    With `quick`, long games that are not right are more often undecided, and sooner.
+    """
     check_standard(payoffs)
-    terms = Terms(payoffs, tolerance, True, synonyms_of(names))
+    terms = Terms(payoffs, tolerance, True, synonyms_of(names), quick=quick)
     if is_long(candidate, reference) and (right := by_tables(candidate, reference, terms).right) is not None:
         return right
     with suppress(LimitError):
