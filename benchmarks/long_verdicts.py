@@ -1,6 +1,6 @@
 """Verdicts on games that are too long to unroll: how often they are reached, and what they cost.
 
-python -m benchmarks.long_verdicts [--games 200] [--first-seed 0] [--diagnose] [--parts seeded routes cost]
+python -m benchmarks.long_verdicts [--games 200] [--first-seed 0] [--workers 1] [--diagnose] [--parts ...]
 
 The full size is --games 2000. Times are CPU seconds, the least of three runs.
 """
@@ -10,6 +10,9 @@ import resource
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 
 import posg_sim
 from posg_sim.game.retiming import retimed
@@ -38,8 +41,13 @@ def cost(_):
     large = pursuit(4, 0.7), pursuit(4)
     taken, megabytes = seconds(*large, 1), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     yield f"two sensors, 241 states: {taken:.2f} s and {megabytes:.0f} MB", taken < 5 and megabytes < 500
-    for name, sensor in (("another sensor", 0.7), ("the same game", 0.8)):
-        short, long = (seconds(pursuit(3, sensor, steps), pursuit(3, horizon=steps)) for steps in (10, 1000))
+    for name, pair in (
+        ("the same game", lambda steps: (pursuit(3, horizon=steps), pursuit(3, horizon=steps))),
+        ("another sensor", lambda steps: (pursuit(3, 0.7, steps), pursuit(3, horizon=steps))),
+        ("another reward", lambda steps: (pursuit(3, 0.8, steps, fee=0.1), pursuit(3, horizon=steps))),
+        ("two Markov games", lambda steps: (pursuit(3, None, steps, fee=0.1), pursuit(3, None, steps))),
+    ):
+        short, long = (seconds(*pair(steps)) for steps in (10, 1000))
         yield (
             f"{name}: {short:.2f} s at horizon 10, {long / short:.2f} times that at 1,000",
             long <= 3 * short,
@@ -51,11 +59,20 @@ def cost(_):
     yield f"{growth:.1f} times the outcomes: {ratio:.1f} times as long", ratio <= 1.5 * growth
 
 
+def by_seed(work, options):
+    if options.workers == 1:
+        yield from map(work, options.seeds)
+    else:
+        with ProcessPoolExecutor(options.workers) as pool:
+            yield from pool.map(work, options.seeds)
+
+
 def seeded(options):
-    trials = [trial for seed in options.seeds for trial in long_trials(seed, options.diagnose)]
-    for trial in trials:
+    trials = []
+    for trial in chain.from_iterable(by_seed(partial(long_trials, diagnose=options.diagnose), options)):
+        trials.append(trial)
         if trial.right is not (trial.kind == "rewrite") or trial.diagnosed is False:
-            print(f"    {trial}")
+            print(f"    {trial}", flush=True)
     for kind, wanted, share in (
         ("rewrite", True, 0.98),
         ("change", False, 0.95),
@@ -64,16 +81,21 @@ def seeded(options):
         count = Counter(trial.right for trial in trials if trial.kind == kind)
         text = f"{kind}: {count[True]} right, {count[False]} not, {count[None]} undecided"
         yield text, not count[not wanted] and count[wanted] >= share * count.total()
-    if proved := [trial.diagnosed for trial in trials if trial.diagnosed is not None]:
-        yield f"names kept: {sum(proved)} of {len(proved)} diagnosed", sum(proved) >= 0.9 * len(proved)
+    for name, kinds in (("names kept", ("change", "deep change")), ("of which deep", ("deep change",))):
+        if proved := [own.diagnosed for own in trials if own.diagnosed is not None and own.kind in kinds]:
+            yield f"{name}: {sum(proved)} of {len(proved)} diagnosed", sum(proved) >= 0.9 * len(proved)
 
 
 def routes(options):
-    found = {(seed, at): pair for seed in options.seeds for at, pair in enumerate(both_routes(seed))}
-    decided = {key: pair for key, pair in found.items() if None not in pair}
-    apart = [key for key, (one, other) in decided.items() if one != other]
+    found = []
+    for seed, pairs in zip(options.seeds, by_seed(both_routes, options), strict=True):
+        found += pairs
+        if (True, False) in pairs or (False, True) in pairs:
+            print(f"    seed {seed}: {pairs}", flush=True)
+    decided = [pair for pair in found if None not in pair]
+    apart = sum(one != other for one, other in decided)
     yield (
-        f"{len(decided)} of {len(found)} short pairs decided by both routes; they disagree on {apart or 0}",
+        f"{len(decided)} of {len(found)} short pairs decided by both routes; they disagree on {apart}",
         not apart,
     )
 
@@ -82,6 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--diagnose", action="store_true")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()

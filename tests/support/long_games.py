@@ -1,7 +1,7 @@
 """Seeded games that go on and on, with rewrites and changes that keep them finite-state."""
 
+import pickle
 import random
-from copy import deepcopy
 from itertools import product
 
 import posg_sim
@@ -12,6 +12,11 @@ from tests.support.rewrites import rules_of
 FAMILIES = ("noisy", "noisy", "seen", "sparse")
 DEEP = 50
 _MOST_RULES_DELAYED = 12  # since each is written out again for every step
+
+
+def deepcopy(data):
+    """Several times as fast as the one in `copy`."""
+    return pickle.loads(pickle.dumps(data))
 
 
 def long_data(seed, horizon=100):
@@ -156,8 +161,11 @@ def changed_in_one_rule(data, rng, depth=0):
     return changed, change.__name__
 
 
-def pursuit(size=4, sensor=0.8, horizon=20):
-    """A hunter and its prey on a grid. Each is told on which side the other is, or misled."""
+def pursuit(size=4, sensor=0.8, horizon=20, fee=0):
+    """A hunter and its prey on a grid. Each is told on which side the other is, or misled.
+
+    With no `sensor` both see the state. `fee` is what the hunter pays its prey for a step without a capture.
+    """
     cells = list(product(range(size), repeat=2))
     moves = {"stay": (0, 0), "north": (-1, 0), "south": (1, 0), "west": (0, -1), "east": (0, 1)}
 
@@ -165,6 +173,8 @@ def pursuit(size=4, sensor=0.8, horizon=20):
         return tuple(min(max(at + by, 0), size - 1) for at, by in zip(cell, moves[action], strict=True))
 
     def told(own, other):
+        if sensor is None:
+            return f"{own}{other}"
         side, wrong = ("above", "below")[:: 1 if other < own else -1]
         return {side: sensor, wrong: round(1 - sensor, 9)}
 
@@ -172,7 +182,8 @@ def pursuit(size=4, sensor=0.8, horizon=20):
         hunter, prey = moved(state[0], actions["hunter"]), moved(state[1], actions["prey"])
         if hunter == prey:
             return {"next": "caught", "reward": {"hunter": 1, "prey": -1}}
-        return {"next": (hunter, prey), "observe": {"hunter": told(hunter, prey), "prey": told(prey, hunter)}}
+        seen = {"hunter": told(hunter, prey), "prey": told(prey, hunter)}
+        return {"next": (hunter, prey), "observe": seen, "reward": {"hunter": -fee, "prey": fee}}
 
     agents = {name: list(moves) for name in ("hunter", "prey")}
     return posg_sim.build(

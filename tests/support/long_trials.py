@@ -16,6 +16,7 @@ from tests.support.long_games import DEEP, FAMILIES, changed_in_one_rule, disgui
 from tests.support.rewrites import renamed, rewritten
 
 _SHORT = 3  # a horizon at which unrolling says whether a change matters
+_MOST_RULES_WRITTEN = 100  # to a file, for a patch: with more, YAML takes longer than the diagnosis
 
 
 @dataclass
@@ -49,9 +50,9 @@ def long_trials(seed, diagnose=False, horizon=100):
             seed, family, "deep " * bool(depth) + "change", [found[1], *how], is_right(candidate, reference)
         )
         if diagnose and named:
-            trial.diagnosed = posg_sim.diagnose(
-                game_from_text(yaml_text(candidate), "candidate.yaml"), reference
-            ).proved
+            if len(change["rules"]) <= _MOST_RULES_WRITTEN:
+                candidate = game_from_text(yaml_text(candidate), "candidate.yaml")
+            trial.diagnosed = posg_sim.diagnose(candidate, reference).proved
         trials.append(trial)
     return trials
 
@@ -81,9 +82,9 @@ def both_routes(seed):
         change = changed(data, rng)[0]
         others = [rewritten(data, rng, 3)[0], renamed(change, rng) if rng.random() < 0.4 else change]
     reference = game_of(data)
+    found = []
     for candidate in map(game_of, others):
         payoffs = rng.choice(["affine"] * 5 + ["exact", "ordinal", "ignored"])
-        yield (
-            by_tables(candidate, reference, Terms(payoffs, 1e-6, False)).right,
-            unrolled_right(candidate, reference, payoffs),
-        )
+        right = by_tables(candidate, reference, Terms(payoffs, 1e-6, False)).right
+        found.append((right, unrolled_right(candidate, reference, payoffs)))
+    return found
