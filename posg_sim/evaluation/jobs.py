@@ -31,7 +31,10 @@ def judge_within(job: Job, limits: ResourceLimits) -> Result:
         return judged
     if judged.so_far:
         kept: Result = judged.so_far
-        return kept | {"diagnosis": undiagnosed(False, judged.reason), "stopped_late": judged.cause}
+        if kept["right"] is False:
+            kept["diagnosis"] = undiagnosed(False, judged.reason)
+        kept["notes"].append(f"Stopped after the verdict: {judged.reason}")
+        return kept | {"stopped_late": judged.cause}
     found = call_limited(_audit, job, limits)
     audit = None if isinstance(found, Stopped) else found
     result = unfinished(job.candidate, _scenario(job.snapshot), judged.reason, audit)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from posg_envs.tables import Tables
 from posg_sim.base.errors import Finding, GameError, InputError, LimitError
+from posg_sim.base.limits import Limit
+from posg_sim.base.names import synonyms_of
 from posg_sim.base.numbers import horizon_to_json, is_infinite
 from posg_sim.base.text_files import as_file
 from posg_sim.comparison.records import Payoffs
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from posg_sim.comparison.structural.f1 import Structural
     from posg_sim.mending.diagnosing import Diagnosis
     from posg_sim.solving.solution import Solution
+
+MATCHED_OUTCOMES = Limit("MATCHED_OUTCOMES", 1_000, "outcomes in two long games whose F1 is sought")
 
 _STEPS_PER_EPISODE = 20  # a longer game gets fewer episodes
 _SECONDS_TO_SOLVE = 10
@@ -80,8 +84,8 @@ def judge(candidate: Candidate, scenario: Scenario, settings: Settings) -> Resul
     if game is None:
         result["notes"] += filter(None, [candidate.error])
         return result
-    if reference := settings.reference_of(scenario):
-        structural = _add_comparison(result, game, reference, scenario, settings)
+    reference = settings.reference_of(scenario)
+    structural = _add_comparison(result, game, reference, scenario, settings) if reference else None
     if scenario.claims:
         result["claims"] = check_claims(game, scenario.claims).to_json()
     if settings.episodes:
@@ -89,11 +93,17 @@ def judge(candidate: Candidate, scenario: Scenario, settings: Settings) -> Resul
             result["solution"] = _solved_and_played(game, settings.episodes)
         except LimitError as error:
             result["notes"].append(f"Not solved: {error}")
-    if reference and result["right"] is False:
+    if reference:
         keep_so_far(result)
-        if result["solution"] and (solved := _reference_solution(reference.tables)):
+        if (
+            result["right"] is False
+            and result["solution"]
+            and (solved := _reference_solution(reference.tables))
+        ):
             result["reference_solution"] = solved
-        _add_diagnosis(result, game, reference, scenario, settings, structural)
+        diagnosis = _add_diagnosis(result, game, reference, scenario, settings)
+        if structural:
+            result["certification"] = _certified(structural, game, reference, diagnosis)
     return result
 
 
@@ -156,25 +166,38 @@ def _begun(candidate: Candidate, scenario: Scenario, audit: Audit | None) -> Res
 
 def _add_comparison(
     result: Result, candidate: Game, reference: Game, scenario: Scenario, settings: Settings
-) -> "Structural":
-    from posg_sim.comparison.comparing import compare
-    from posg_sim.mending.diagnosing import Diagnosis
+) -> "Structural | None":
+    """A long game's verdict is kept before its F1 is sought, which may take far longer."""
+    from posg_sim.comparison.behavioural import compare_behaviour
+    from posg_sim.comparison.equivalence.by_tables import is_long
+    from posg_sim.comparison.structural.f1 import compare_structure
 
-    comparison = compare(
-        candidate,
-        reference,
-        tolerance=settings.tolerance,
-        match_names=settings.match_names,
-        payoffs=result["payoffs"],
-        names=scenario.synonyms,
-    )
-    result["structural"] = comparison.structural.to_json()
-    result["behavioural"] = comparison.behavioural.to_json()
-    result["right"] = comparison.behavioural.right
-    result["diagnosis"] = undiagnosed(right := comparison.behavioural.right)
-    as_it_is = Diagnosis(right, bool(right), mended=candidate if right else None)
-    result["certification"] = _certified(comparison.structural, candidate, reference, as_it_is)
-    return comparison.structural
+    def add_verdict(structural: "Structural | None") -> None:
+        terms = settings.tolerance, settings.match_names, result["payoffs"], synonyms_of(scenario.synonyms)
+        found = compare_behaviour(candidate, reference, structural, *terms)
+        result["behavioural"], result["right"] = found.to_json(), found.right
+        result["diagnosis"] = undiagnosed(found.right)
+        keep_so_far(result)
+
+    ours, theirs = candidate.tables, reference.tables
+    if is_long(candidate, reference):
+        add_verdict(None)
+        may_be_copy = result["right"] is not False and _rewards(ours) == _rewards(theirs)
+        if len(ours.outcomes) + len(theirs.outcomes) > MATCHED_OUTCOMES.value and not may_be_copy:
+            result["notes"].append(f"No F1 or certification: the games have {MATCHED_OUTCOMES.explain()}.")
+            return None
+    structural = compare_structure(ours, theirs)
+    if (verdict := result["behavioural"]) and structural.exact and verdict["verdict"] == "equivalent":
+        verdict["verdict"] = "identical"
+    elif not verdict or structural.exact:
+        add_verdict(structural)
+    result["structural"] = structural.to_json()
+    return structural
+
+
+def _rewards(tables: Tables) -> list[float]:
+    """The same for a game and its renamed copy."""
+    return sorted(tables.outcomes.reward.ravel().tolist())
 
 
 def _certified(structural: "Structural", model: Game, world: Game, diagnosis: "Diagnosis") -> Certified:
@@ -189,15 +212,13 @@ def _certified(structural: "Structural", model: Game, world: Game, diagnosis: "D
 
 
 def _add_diagnosis(
-    result: Result,
-    candidate: Game,
-    reference: Game,
-    scenario: Scenario,
-    settings: Settings,
-    structural: "Structural",
-) -> None:
-    from posg_sim.mending.diagnosing import diagnose
+    result: Result, candidate: Game, reference: Game, scenario: Scenario, settings: Settings
+) -> "Diagnosis":
+    from posg_sim.mending.diagnosing import Diagnosis, diagnose
 
+    as_it_is = Diagnosis(right := result["right"], bool(right), mended=candidate if right else None)
+    if right is not False:
+        return as_it_is
     try:
         found = diagnose(
             candidate,
@@ -208,14 +229,13 @@ def _add_diagnosis(
         )
     except InputError as error:
         result["diagnosis"] = undiagnosed(False, str(error))
-        return
+        return as_it_is
     if found.right:  # the verdict stands, and no mend can explain it
-        return
+        return as_it_is
     result["diagnosis"] = found.to_json() | {"right": False}
-    if found.proved:
-        result["certification"] = _certified(structural, candidate, reference, found)
     if found.mistakes and result["behavioural"] and (witness := result["behavioural"]["witness"]):
         witness["text"] = f"{difference_of(result)} {witness['text']}"
+    return found
 
 
 def _solved_and_played(game: Game, episodes: int) -> Solved:
