@@ -252,7 +252,11 @@ class _Pairing:
                     )
                     key = self._states[row.state], row.joint, partner
                     first = repayments.get(key) or Repayment(
-                        draft.when(next(iter(written))), (), (*old.values(),), (*new.values(),)
+                        draft.when(next(iter(written))),
+                        (),
+                        (*old.values(),),
+                        (*new.values(),),
+                        signs=draft.signs(next(iter(written))),
                     )
                     repayments[key] = replace(first, lines=(*first.lines, *draft.lines(written)))
         found = payoff_mistakes(list(repayments.values()), agents, set(), self._task)
