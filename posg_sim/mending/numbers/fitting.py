@@ -142,7 +142,7 @@ class _Fitter:
         """An outcome with no chance is more likely one that leads to the wrong place."""
         if _unordered(new) in self._their_draws:
             old = self._chances[slice(*self._first[distribution : distribution + 2])]
-            return LEAST_COST + 0.05 * (_unordered(old.tolist()) in self._their_draws)
+            return LEAST_COST + 0.12 * (_unordered(old.tolist()) in self._their_draws)
         return 1.05 + 0.2 * any(map(_is_awkward, new)) + 0.2 * (min(new) < 1e-9)
 
     def _views(

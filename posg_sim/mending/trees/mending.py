@@ -14,7 +14,7 @@ from posg_sim.formats.trees.nodes import Tree
 from posg_sim.formats.trees.tracing import TreeTrace
 from posg_sim.game.documents import GameDocument
 from posg_sim.game.model import Game
-from posg_sim.mending.labels import agent_pairings, share_names
+from posg_sim.mending.labels import agent_pairings, paired_labels, share_names
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes, preference_text
 from posg_sim.mending.payoff_targets import wanted_returns
@@ -86,6 +86,8 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
         ):
             continue  # nothing of the candidate would be left
         root, players, mistakes = _carried_out(plan, agents, text, tree, ours, other, task, any_cut)
+        if _is_scrambled(mistakes) and not _share_an_action(task):
+            return None
         written = partial(edited_efg, text, tree, players=players)
         if not mistakes or not (game := _game_of(mended := written(root), task)):
             continue
@@ -94,6 +96,19 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
         if any_cut and not players and outline_of(game).shape == outline_of(task.reference).shape:
             return _fitted(mistakes, mended, game, root, written, task)
     return None
+
+
+def _is_scrambled(mistakes: Sequence[Mistake]) -> bool:
+    """A wrong guess at the pairing gives several faults of moves or knowledge, which undo one another."""
+    return sum(each.kind not in ("payoff", "probability", "agents") for each in mistakes) > 2
+
+
+def _share_an_action(task: Task) -> bool:
+    ours, theirs = (
+        tuple(dict.fromkeys(label for own in game.tables.action_labels for label in own))
+        for game in (task.candidate, task.reference)
+    )
+    return bool(paired_labels(ours, theirs))
 
 
 def _fitted(
