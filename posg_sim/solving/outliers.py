@@ -1,6 +1,7 @@
 """Solve a game in which some rewards dwarf the rest."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,10 +14,18 @@ from posg_solvers.sequence_form.anytime import Search
 
 _MOST_ENUMERATED = 5_000  # entries
 _SECONDS_TO_ENUMERATE = 2.0
+_STAKES: "WeakKeyDictionary[Rules, list[Stakes]]" = WeakKeyDictionary()
 
 
 def stakes_in(rules: Rules) -> list[Stakes]:
-    """By agent. An OpenSpiel game has no rewards but its returns."""
+    """By agent. Found once: the tolerance and the search both ask, and a small game is solved sooner."""
+    if rules not in _STAKES:
+        _STAKES[rules] = _stakes_found(rules)
+    return list(_STAKES[rules])
+
+
+def _stakes_found(rules: Rules) -> list[Stakes]:
+    """An OpenSpiel game has no rewards but its returns."""
     if isinstance(rules, Tables):
         return stakes_of(rules)
     form = rules.form
