@@ -154,7 +154,7 @@ class KnownState(OpenSpielState):
         raise LookupError("in a long game, a state holds only what its player knows")
 
     history = history_str = full_history = move_number = serialize = _hidden
-    rewards = returns = child = clone = _apply_action = __str__ = __reduce__ = _hidden
+    rewards = returns = child = clone = apply_action = __str__ = __reduce__ = _hidden
 
 
 def _replayed(game: OpenSpielGame, history: Sequence[int]) -> OpenSpielState:
