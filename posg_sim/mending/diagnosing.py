@@ -194,7 +194,7 @@ def _of_tree(task: Task, text: str, attempt: _Attempt, share: float) -> Mend | N
         if draws == "by_chance" and has_its_shape(task):
             continue  # like "never", it would only fit the numbers
         mends[draws] = attempt(partial(mend_tree, text=text, draws=draws), share)
-        recut = min(filter(None, map(mends.get, ("never", "by_chance"))), key=_doubt, default=None)
+        recut = min(filter(None, (mends.get("never"), mends.get("by_chance"))), key=_doubt, default=None)
         best = _likelier(mends.get("by_label"), recut)
         if best and not _is_doubtful(best) and (len(mends) > 1 or not theirs.parameters):
             break

@@ -46,7 +46,7 @@ def told_last(steps: Sequence[Step], budget: Budget) -> list[Step]:
             Signals(own[wider.source], list(seen)).then(signal.where(heard)).where(heard).renumbered()
             for own, seen, signal, heard in zip(owed, held, wider.signal, live, strict=True)
         ]
-        chooses = step.next_legal.any(axis=0)
+        chooses = [bool(legal.any()) for legal in step.next_legal.T]
         kept = [silence if now else own for own, now in zip(told, chooses, strict=True)]
         reached = np.array([wider.arrival, *(own.number for own in kept)])
         first, arrival = grouped(*reached)
@@ -81,5 +81,5 @@ def told_views(steps: Sequence[Step], budget: Budget) -> list[Step]:
             offered = own.step.offered.copy()
             offered[:, agents] = own.views
             retold[own.step] = replace(own.step, offered=offered)
-            budget.spend(_LETTER * sum(np.count_nonzero(turn.leads_to >= 0) for turn in own.turns))
+            budget.spend(_LETTER * sum(int((turn.leads_to >= 0).sum()) for turn in own.turns))
     return [retold[own.step] for own in refined]

@@ -171,7 +171,8 @@ class _Pairing:
         return found + self._payoff_faults()
 
     def _edits(self, row: Row, partners: list[int]) -> Iterator[Edit]:
-        old, new, gaps, advances = row.ours.entries, [], [], []
+        old, new, gaps = row.ours.entries, [], []
+        advances: list[tuple[Place, float]] = []
         totals = np.bincount(partners, [entry.p for entry in old]).tolist()
         for n, (one, partner) in enumerate(zip(old, partners, strict=True)):
             other = row.theirs.entries[partner]
@@ -214,7 +215,8 @@ class _Pairing:
         """The candidate's names for what the reference has the agent observe."""
         counterpart, found = self._agents[agent], {}
         done = frozenset(own for own in row.joint if own[0] == counterpart)
-        for name, p in (other.observe.get(counterpart) or {None: 1.0}).items():
+        chances: list[tuple[str | None, float]] = [*other.observe.get(counterpart, {}).items()]
+        for name, p in chances or [(None, 1.0)]:
             if label := self._usual.get((agent, done, name)) or self._usual.get((agent, None, name)) or name:
                 found[label] = p
         return found

@@ -1,7 +1,7 @@
 """Two games' rules round by round, and which of the reference's states each of the candidate's stands for."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -124,15 +124,14 @@ def paces(ours: Game, theirs: Game) -> tuple[int, int]:
     return (round(whole), 1) if ratio > 1 else (1, round(whole))
 
 
-def named_observations(ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str | None]:
+def named_observations(ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
     """Several may stand for one, if they add words to it."""
     by_words = {words_of(name): name for name in theirs}
     found = {
         name: next((by_words[own] for own in _beginnings(name) if own in by_words), None) for name in ours
     }
-    return {ours[one]: theirs[other] for one, other in same_names(tuple(ours), tuple(theirs))} | {
-        name: other for name, other in found.items() if other
-    }
+    same = {ours[one]: theirs[other] for one, other in same_names(tuple(ours), tuple(theirs))}
+    return {**same, **{name: other for name, other in found.items() if other}}
 
 
 def _beginnings(name: str) -> list[tuple[str, ...]]:
@@ -157,10 +156,11 @@ def paired_states(ours: Rounds, theirs: Rounds) -> dict[str, str]:
             sources[following].append((state, event))
     for state in 2 * list(ours.plays)[1:]:
         after = (("after", found.get(source), event) for source, event in sources[state])
-        score: Counter[str] = Counter()
+        score: defaultdict[str, float] = defaultdict(float)
         for feature in dict.fromkeys((*_beginnings(state), *_features(events[0][state], found), *after)):
             if len(others := holders.get(feature, ())) <= _COMMON:
-                score.update(dict.fromkeys(others, 1 / max(len(others), 1)))  # type: ignore[arg-type]
+                for other in others:
+                    score[other] += 1 / len(others)
         joints = ours.plays[state].keys()
         alike = (own for own in sorted(score) if own in theirs.plays and theirs.plays[own].keys() == joints)
         if best := max(alike, key=score.__getitem__, default=None):
@@ -172,7 +172,7 @@ def _events(rounds: Rounds) -> dict[str, dict[tuple[Hashable, str], float]]:
     """By state: the chance of each joint action's observations and next state."""
     found: dict[str, dict[tuple[Hashable, str], float]] = {}
     for state, plays in rounds.plays.items():
-        found[state] = own = defaultdict(float)
+        own = found[state] = defaultdict[tuple[Hashable, str], float](float)
         for joint, play in plays.items():
             for entry in play.entries:
                 own[(joint, rounds.told(entry)), rounds.next_of(entry)] += entry.p
