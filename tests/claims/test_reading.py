@@ -116,6 +116,6 @@ def test_claims_inside_another_document():
 def test_the_manual_lists_every_kind_and_its_examples_hold():
     manual = (ROOT / "docs" / "claims.md").read_text(encoding="utf-8")
     assert [kind for kind in KINDS if f"`{kind}: " not in manual] == []
-    examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    examples = re.findall(r"```yaml[^\n]*\n(.*?)```", manual, re.DOTALL)
     for example, game in zip(examples, ["market_entry", "bluff"], strict=True):
         assert check_claims(load(game), claims_from_text(example)).score == 1
