@@ -6,10 +6,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from posg_sim.base.errors import Finding, InputError, finding_at, refusal
+from posg_sim.base.fences import unfenced
 from posg_sim.base.names import plain_name
 from posg_sim.base.text_files import read_text
 from posg_sim.base.validation import suggestion
@@ -17,6 +19,8 @@ from posg_sim.base.validation import suggestion
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 100
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014")
+_ROW = re.compile(r"[^ ]*?(?:[,;\t|][^ ]|\w\.\w++(?:[,;]|$))|\|")  # its first word is no sentence's
+_RULE = re.compile(r"[ :|]*+-[ :|-]*+")  # below the header of a Markdown table
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -55,6 +59,8 @@ class Spreadsheet:
                 faults.append(
                     finding_at(line, "bad_csv", f"The row has more cells than the header. {advice}")
                 )
+            elif self.delimiter == "|" and _RULE.fullmatch("|".join(row)):
+                continue
             elif any(row) and [*map(plain_name, row)] != header:  # which comes again where files were joined
                 yield line, row
 
@@ -70,11 +76,20 @@ def read_spreadsheet(path: Path, needed: Sequence[str], needs: str) -> Spreadshe
 
 
 def parse_spreadsheet(text: str, needed: Sequence[str], needs: str) -> Spreadsheet:
-    lines, wanted = text.split("\n"), set(map(plain_name, needed))
+    wanted = set(map(plain_name, needed))
+
+    def is_data(line: str) -> bool:
+        return bool(_ROW.match(line)) or any(
+            wanted <= {*map(plain_name, cells)} for _, cells in _splits(line)
+        )
+
+    if not text.strip():
+        raise refusal(None, "empty_file", f"The file is empty. {needs}")
+    lines = unfenced(text, is_data).split("\n")
+    filled = ((number, line) for number, line in enumerate(lines, start=1) if line)
     nearest: tuple[tuple[int, int], int | None, list[str]] = ((0, 1), None, [])
-    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER], start=1):
-        for delimiter in _DELIMITERS:
-            cells = _cells(next(_reader(line[: csv.field_size_limit()], delimiter, strict=False), []))
+    for number, line in islice(filled, _LINES_BEFORE_HEADER):
+        for delimiter, cells in _splits(line):
             found = wanted.intersection(map(plain_name, cells))
             if found == wanted:
                 return Spreadsheet(number, delimiter, cells, "\n".join(lines[number:]))
@@ -93,6 +108,12 @@ def is_missing(cell: str) -> bool:
 
 def single_spaced(cell: str) -> str:
     return " ".join(cell.split())
+
+
+def _splits(line: str) -> Iterator[tuple[str, list[str]]]:
+    """The line's cells by each delimiter."""
+    for delimiter in _DELIMITERS:
+        yield delimiter, _cells(next(_reader(line[: csv.field_size_limit()], delimiter, strict=False), []))
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Any:

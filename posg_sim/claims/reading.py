@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 from posg_sim.base import versions
 from posg_sim.base.documents import Document, Fault, Place
 from posg_sim.base.errors import GameError, errors_in
-from posg_sim.base.text_files import read_text
 from posg_sim.base.validation import check_types, suggestion
 from posg_sim.claims.schema import KINDS, Claim
 from posg_sim.formats.native.yaml_tree import parse_yaml
+from posg_sim.formats.pasted import read_document
 
 ClaimsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Claim | Mapping[str, Any]]
 
@@ -25,7 +25,7 @@ def as_claims(source: ClaimsSource) -> tuple[Claim, ...]:
 def read_claims(path: str | os.PathLike[str]) -> tuple[Claim, ...]:
     """Raises `GameError` with every fault of the file."""
     with errors_in(path):
-        return claims_from_text(read_text(Path(path)))
+        return _whole(read_document(Path(path)))
 
 
 def claims_from_text(text: str) -> tuple[Claim, ...]:

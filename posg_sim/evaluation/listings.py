@@ -1,6 +1,7 @@
 """Turn a study's rows into scenarios and candidates, with every fault found before any work starts."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -103,7 +104,8 @@ class Study:
 
     def _spelled(self, name: str) -> str:
         """As it was first typed, so that a slip of case or spacing makes no group of its own."""
-        return self._spellings.setdefault(single_spaced(name).casefold(), single_spaced(name))
+        folded = unicodedata.normalize("NFKC", single_spaced(name)).casefold().removesuffix(".")
+        return self._spellings.setdefault(folded, single_spaced(name))
 
     def _scenario(self, row: Row, path: str) -> Scenario | None:
         """A faulty reference or scenario is reported once, at its first row."""

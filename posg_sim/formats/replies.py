@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from textwrap import dedent
 
 from posg_sim.base.errors import Finding, GameError, finding_at, refusal
+from posg_sim.base.fences import Block, blocks_in
 from posg_sim.formats.sniffing import KEYS, first_word_at, format_of, is_whole_program
 
 _THOUGHT = "think|thinking|thought|reasoning"
@@ -15,7 +14,6 @@ _BARE_OPEN = re.compile(rf"^<(?:{_THOUGHT})>", re.IGNORECASE | re.MULTILINE)
 _BARE_CLOSE = re.compile(
     rf"""^(?![ \t]|(?:{KEYS}):)(?>.*?</(?:{_THOUGHT})>)(?![^\n"{{]*+")""", re.IGNORECASE | re.MULTILINE
 )
-_FENCE = re.compile(r"([ \t]*+)(?:[^`~]*[:.][ \t]*+)?(`{3,}+|~{3,}+)[ \t]*+[\w.+-]*+[ \t]*+([^`]*+`*+)\s*+")
 _GAME_OPENS = re.compile(
     rf"""^[ \t]*+[EN]FG\s++\d | ^(?:{KEYS}|values)[ \t]*+: | \{{\s*+"\w++"\s*+:""", re.MULTILINE | re.VERBOSE
 )
@@ -38,13 +36,6 @@ _REMARK = re.compile(r"[#%][^\n]*")
 _JSON_PART = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]', re.DOTALL)
 
 
-@dataclass(frozen=True)
-class _Block:
-    line: int  # of its first character
-    text: str
-    closed: bool = True
-
-
 def take_game(text: str, in_prose: bool) -> tuple[str, tuple[Finding, ...]]:
     """The game, and a finding if anything else stood around it. Raises `GameError` if it is cut off.
 
@@ -61,14 +52,14 @@ def take_game(text: str, in_prose: bool) -> tuple[str, tuple[Finding, ...]]:
         if in_prose and format_of(answer) is None:
             message = "No game was found here. Give YAML, JSON, .efg, .nfg, .dpomdp, .posg or .pomdp text."
             raise refusal(None, "no_game", message)
-        block = _Block(1, answer)
+        block = Block(1, answer)
     if not block.closed and _json_end(block.text) is None:
         raise _cut_off(text, f"the game that starts on line {block.line} never ends")
     if block.text.strip() == text.strip():
         return text, ()
     message = "The game was taken out of a reply, and the text around it was ignored."
     finding = finding_at(block.line, "extracted_from_reply", message, "warning")
-    return "\n" * (block.line - 1) + block.text, (finding,)
+    return block.in_place, (finding,)
 
 
 def _opens_as_game(text: str) -> bool:
@@ -94,7 +85,7 @@ def without_thoughts(text: str) -> str:
     return "\n" * text.count("\n", 0, end) + text[end:].lstrip(" \t" if end else "")
 
 
-def _best_fenced(text: str) -> _Block | None:
+def _best_fenced(text: str) -> Block | None:
     """The last whole game, since a model that corrects itself ends on its answer.
 
     Beside a whole game in another format, a program is taken to show its use.
@@ -115,36 +106,20 @@ def _has_dynamics(text: str) -> bool:
     return format_of(text) not in (None, "json") or any(key in text for key in _JSON_KEYS)
 
 
-def fenced_blocks(text: str) -> Iterator[_Block]:
-    if "```" not in text and "~~~" not in text:
-        return
-    is_bare = _opens_as_game(text)
-    lines = enumerate(text.split("\n"), start=1)
-    for number, line in lines:
-        if ("```" not in line and "~~~" not in line) or not (opening := _FENCE.fullmatch(line)):
-            continue
-        indent, fence, rest = opening.groups()
-        if is_bare and not line.startswith(fence):
-            continue  # a fence inside a game's description
-        first, body = (number, [rest]) if rest.startswith("{") else (number + 1, [])
-        closed = rest.endswith(fence)
-        while not closed and (following := next(lines, None)):
-            body.append(last := following[1])
-            is_quoted = last.startswith(f"{indent}  ") and last.lstrip().startswith(fence)
-            closed = last.rstrip().endswith(fence) and not is_quoted
-        content = "\n".join(body)
-        yield _Block(first, dedent(content.rstrip().rstrip(fence[0]) if closed else content), closed)
+def fenced_blocks(text: str) -> Iterator[Block]:
+    """In a bare game, a fence that is not at the margin belongs to its description."""
+    return blocks_in(text, at_margin=_opens_as_game(text))
 
 
-def _bare_program(text: str) -> _Block | None:
+def _bare_program(text: str) -> Block | None:
     if not (code := list(_CODE.finditer(text))):
         return None
     start = code[0].start() if first_word_at(text) < code[0].start() else 0
     prose = _AFTER_CODE.search(text, code[-1].end())
-    return _Block(text.count("\n", 0, start) + 1, text[start : prose.start() if prose else None])
+    return Block(text.count("\n", 0, start) + 1, text[start : prose.start() if prose else None])
 
 
-def _unfenced(text: str) -> _Block | None:
+def _unfenced(text: str) -> Block | None:
     if format_of(text) == "py":
         return _bare_program(text)
     if not (opening := _GAME_OPENS.search(text)):
@@ -157,10 +132,10 @@ def _unfenced(text: str) -> _Block | None:
     line, rest = text.count("\n", 0, start) + 1, text[start:]
     if rest.startswith("{"):
         end = _json_end(rest)
-        return _Block(line, rest[:end], end is not None)
+        return Block(line, rest[:end], end is not None)
     last = max((match.end() for match in _GAME_LINE.finditer(rest)), default=opening.end() - start)
     prose = _PROSE.search(rest, last)
-    return _Block(line, rest[: prose.start()] if prose else rest)
+    return Block(line, rest[: prose.start()] if prose else rest)
 
 
 def _json_end(text: str) -> int | None:

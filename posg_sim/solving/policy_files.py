@@ -19,6 +19,7 @@ from posg_sim.base.text_files import read_text, write_text
 from posg_sim.base.validation import Model, check_types, suggestion
 from posg_sim.extensive.infosets import Cue, InformationSets, NamedInfosets
 from posg_sim.extensive.listings import Listing
+from posg_sim.formats.pasted import data_in
 from posg_solvers.sequence_form.form import Profile, Vector
 
 Part = TypeVar("Part")
@@ -93,7 +94,7 @@ def write_document(path: Path, document: PolicyJson) -> None:
 def opened(path: Path) -> Iterator[object]:
     """The document in a saved policy, or in the output of `posg-sim solve --json`. Faults get the path."""
     try:
-        document = json.loads(read_text(path, POLICY_BYTES), object_pairs_hook=_without_repeats)
+        document = json.loads(data_in(read_text(path, POLICY_BYTES)), object_pairs_hook=_without_repeats)
         if isinstance(document, dict) and "posg_policy" not in document:
             document = document.get("policy")
         yield document

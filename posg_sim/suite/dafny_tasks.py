@@ -11,9 +11,9 @@ from pydantic import Field
 from posg_sim.base import versions
 from posg_sim.base.documents import Fault
 from posg_sim.base.errors import GameError, InputError
-from posg_sim.base.text_files import read_text, split_name
+from posg_sim.base.text_files import split_name
 from posg_sim.base.validation import check_types, suggestion
-from posg_sim.formats.native.yaml_tree import parse_yaml
+from posg_sim.formats.pasted import read_document
 from posg_sim.game.schema import Name, Names, Number, Part
 from posg_sim.suite.files import BUNDLED, SUFFIXES, bundled_as, bundled_in, files_under
 
@@ -114,7 +114,7 @@ def _paths_of(source: str) -> list[Path]:
 
 
 def _read_task(path: Path) -> DafnyTask:
-    document = parse_yaml(read_text(path))
+    document = read_document(path)
     spec, faults = check_types(_TaskSpec, document.data)
     rule = None
     if spec:

@@ -12,9 +12,9 @@ from posg_sim.base import versions
 from posg_sim.base.documents import Document, as_mapping
 from posg_sim.base.errors import GameError, InputError, errors_in
 from posg_sim.base.names import plain_name
-from posg_sim.base.text_files import read_text, split_name
+from posg_sim.base.text_files import split_name
 from posg_sim.base.validation import check_types, suggestion
-from posg_sim.formats.native.yaml_tree import parse_yaml
+from posg_sim.formats.pasted import read_document
 from posg_sim.game.schema import Name, Number, Part
 from posg_sim.suite.files import bundled_in, looks_like_path
 from posg_sim.suite.scenario_files import Scenario, scenario_from
@@ -81,7 +81,7 @@ def load_families(sources: Sequence[str] = ()) -> tuple[Family, ...]:
 def _family_file(source: str) -> Path | None:
     if os.path.isfile(source):
         with errors_in(source):
-            keys = as_mapping(parse_yaml(read_text(Path(source))).data).keys()
+            keys = as_mapping(read_document(Path(source)).data).keys()
         return Path(source) if keys & {versions.FAMILY.key, "purposes"} else None
     if os.path.exists(source) or looks_like_path(source):
         return None
@@ -93,7 +93,7 @@ def _family_file(source: str) -> Path | None:
 
 def _read_family(path: Path) -> Family:
     """Raises `GameError` with the file's faults, each with its line and place."""
-    document = parse_yaml(read_text(path))
+    document = read_document(path)
     spec, faults = check_types(_FamilySpec, document.data)
     if spec is not None and not document.findings:
         faults = versions.FAMILY.faults(document.data)

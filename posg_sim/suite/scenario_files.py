@@ -13,13 +13,13 @@ from pydantic import Field
 from posg_sim.base import versions
 from posg_sim.base.documents import Document, Fault, as_mapping, path_text
 from posg_sim.base.errors import GameError, InputError, finding_at
-from posg_sim.base.text_files import read_text, split_name
+from posg_sim.base.text_files import split_name
 from posg_sim.base.validation import check_types, suggestion
 from posg_sim.claims.reading import claims_from
 from posg_sim.claims.schema import KINDS, Claim, SomeNames
 from posg_sim.comparison.records import Payoffs
 from posg_sim.comparison.verdicts import PAYOFF_STANDARDS
-from posg_sim.formats.native.yaml_tree import parse_yaml
+from posg_sim.formats.pasted import read_document
 from posg_sim.formats.reading import read_game
 from posg_sim.formats.world_model import is_world_model
 from posg_sim.game.audit.auditing import game_from
@@ -98,7 +98,7 @@ def read_scenario(path: Path) -> Scenario:
 def read_scenario_if_one(path: Path) -> Scenario | None:
     """As `read_scenario`, but None for a game or a file of claims, which may lie beside scenarios."""
     try:
-        document = parse_yaml(read_text(path))
+        document = read_document(path)
         return None if _is_game_or_claims(document.data) else scenario_from(document, path)
     except GameError as error:
         raise GameError(sorted(error.findings, key=lambda finding: finding.line or 0), str(path)) from None

@@ -87,6 +87,7 @@ def test_a_manifest_gives_verdicts_groups_and_its_own_columns(study, tmp_path):
         lambda text: text.replace("candidate,reference,model", " Candidate ,REFERENCE,Model"),
         lambda text: text.replace("/", "\\").replace(",hunt.yaml,good,,", ",./hunt.yaml,Good ,NA,"),
         lambda text: text.replace("\n", ",,\n"),
+        lambda text: text.replace(",good,,", ",\N{FULLWIDTH LATIN SMALL LETTER G}ood.,,"),
     ],
 )
 def test_a_manifest_as_a_spreadsheet_saves_it_reads_like_a_clean_one(study, saved):

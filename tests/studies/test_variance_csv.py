@@ -66,7 +66,7 @@ def test_a_file_as_people_save_it_gives_the_same_shares(analysed, name):
 
 REFUSED = {
     "no column 'response'": CLEAN.replace("response", "price"),
-    "no column 'purpose'": "",
+    "The file is empty": "",
     "Two columns": CLEAN.replace("response", "response,Response"),
     "line 3: 'lots' is not a number": CLEAN.replace("1.5", "lots", 1),
     "line 2: 'inf' is not a number": CLEAN.replace("0.5", "inf"),

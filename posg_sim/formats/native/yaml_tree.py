@@ -78,6 +78,8 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str, line: int | None) ->
     nearby = "\n".join(text.split("\n", line)[max(line - 2, 0) : line]) if line else ""
     if "\N{NO-BREAK SPACE}" in nearby:
         message += ". This line or the one before has a no-break space (U+00A0): use a plain one"
+    if re.search(r"^\s*```", nearby, re.MULTILINE):
+        message += ". A code fence must stand around all of the data, or be removed"
     if re.search(r"(?:^|\s)(?://|/\*)", nearby) or text.lstrip().startswith(("//", "/*")):
         message += ". Neither has // or /* comments: remove any"
     return f"{message}."

@@ -80,7 +80,7 @@ def code_in(reply: Reply, sign: str) -> str:
     answer = without_thoughts(normalised(reply.text))
     blocks = list(fenced_blocks(answer))
     chosen = [block for block in blocks if sign in block.text] or blocks
-    return "\n" * (chosen[-1].line - 1) + chosen[-1].text if chosen else answer
+    return chosen[-1].in_place if chosen else answer
 
 
 def first_fault(error: GameError) -> str:
