@@ -1,7 +1,8 @@
 """Fuzz one reader with coverage guidance: python -m benchmarks.fuzzing KIND [SECONDS]
 
-Needs atheris, which is not a dependency. An input that gives anything but a game, a manifest or a GameError,
-or takes more than ten seconds, stops the run and is saved in the folder that is printed.
+Needs atheris, which is not a dependency. An input that gives anything but a result or one of our errors, or
+takes more than ten seconds, stops the run and is saved in the folder that is printed. So does an expression,
+a manifest or a state graph that is read otherwise than a second, simpler reader has it.
 """
 
 import os
@@ -17,23 +18,32 @@ for limit in ("STATES", "JOINT_ACTIONS", "OUTCOMES", "VALUES", "TABLE_ENTRIES"):
     os.environ[f"POSG_SIM_MAX_{limit}"] = "20000"
 
 with atheris.instrument_imports(include=["posg_sim"]):
+    from tests.support.expressions import CONSTRAINT, is_read_as_in_python
+    from tests.support.graphs import is_read_as_written, with_a_slip
     from tests.support.manifests import MANIFEST, read_manifest_text
     from tests.support.mutants import is_read, mutated, samples
+
+CHECKS = {
+    "expression": is_read_as_in_python,
+    "manifest": read_manifest_text,
+    "state_graph": is_read_as_written,
+}
 
 
 def mutate(content, most, seed):
     rng = random.Random(seed)
     if rng.random() < 0.5:
         return atheris.Mutate(content, most)
-    return mutated(content.decode(errors="ignore"), rng).encode()[:most]
+    damage = with_a_slip if sys.argv[1] == "state_graph" and rng.random() < 0.8 else mutated
+    return damage(content.decode(errors="ignore"), rng).encode()[:most]
 
 
 def read(content):
-    (read_manifest_text if sys.argv[1] == "manifest" else is_read)(content.decode(errors="ignore"))
+    CHECKS.get(sys.argv[1], is_read)(content.decode(errors="ignore"))
 
 
 def main():
-    texts = samples() | {"manifest": MANIFEST}
+    texts = samples() | {"expression": CONSTRAINT, "manifest": MANIFEST}
     if len(sys.argv) < 2 or sys.argv[1] not in texts:
         sys.exit(f"{__doc__}\nKIND is one of {', '.join(texts)}.")
     folder = Path(tempfile.mkdtemp(prefix="posg-fuzz-"))

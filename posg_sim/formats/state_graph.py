@@ -19,10 +19,11 @@ _KEYS = {
     "next_state": "state",
 }
 _KEYS |= {"joint_action": "by", "outcomes": "next"}
+_REMARKS = frozenset({"desc", "description", "name", "title", "label", "note", "notes", "comment"})
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(extra="ignore", defer_build=True)
+    model_config = ConfigDict(extra="allow", defer_build=True)
 
 
 class _Player(_Part):
@@ -66,7 +67,7 @@ def is_state_graph(data: object) -> bool:
 def as_world_model(source: Document) -> Document:
     """The graph in the layout of a rolled-out world model."""
     graph, faults = check_types(_Graph, source.data)
-    if graph is None or (faults := list(_turn_faults(graph))):
+    if graph is None or (faults := [*_turn_faults(graph)] or [*_edge_faults(graph)]):
         raise GameError(source.located(faults))
     edges = {
         ("states", n, "actions", m): (state, edge)
@@ -102,7 +103,8 @@ def as_world_model(source: Document) -> Document:
                 return place[:3] if graph.states[n].actions else place[:2]
         return renamed(place, _KEYS)
 
-    return Rearranged(data, findings=source.findings, source=source, origin=origin)
+    findings = tuple(source.located(_ignored_keys(graph)))
+    return Rearranged(data, findings=findings, source=source, origin=origin)
 
 
 def _drawn(draw: _Draw, key: str) -> dict[str, Any]:
@@ -140,3 +142,37 @@ def _turn_faults(graph: _Graph) -> Iterator[Fault]:
             elif len(actions) > 1 and state.turn is not None and player not in state.turn:
                 message = f"'{player}' chooses between actions in '{state.id}', out of turn. Add it here."
                 yield Fault(("states", n, "turn"), "contradiction", message)
+
+
+def _edge_faults(graph: _Graph) -> Iterator[Fault]:
+    """Edges become rules, of which the first that fits would hide the others."""
+    for n, state in enumerate(graph.states):
+        choosers = [player for player, actions in _played(state).items() if len(actions) > 1]
+        first: dict[tuple[str | None, ...], int] = {}
+        for m, edge in enumerate(state.actions or ()):
+            place, chosen = ("states", n, "actions", m, "by"), tuple(map((edge.by or {}).get, choosers))
+            if None in chosen:
+                message = f"'{choosers[chosen.index(None)]}' chooses in '{state.id}'. Give its action here."
+                yield Fault(place, "missing_key", message)
+                break
+            if first.setdefault(chosen, m) != m:
+                message = f"No player's choice tells this from actions[{first[chosen]}]."
+                yield Fault(place, "contradiction", f"{message} Correct 'by', or join their 'next' lists.")
+
+
+def _ignored_keys(graph: _Graph) -> Iterator[Fault]:
+    """Each at its first place. Such a key may hold payoffs, or be a slip for one of ours."""
+    seen = set(_REMARKS)
+    for place, part in _parts(graph, ()):
+        for key in (key for key in part.model_extra or () if key not in seen):
+            seen.add(key)
+            message = f"The key '{key[:60]}' is ignored here. {suggestion(key, type(part).model_fields)}"
+            yield Fault((*place, key), "ignored_key", message, "warning")
+
+
+def _parts(part: _Part, place: Place) -> Iterator[tuple[Place, _Part]]:
+    yield place, part
+    for key, value in vars(part).items():
+        for n, entry in enumerate(value if isinstance(value, list) else ()):
+            if isinstance(entry, _Part):
+                yield from _parts(entry, (*place, key, n))

@@ -1,10 +1,12 @@
 import json
+import random
 
 import pytest
 
 from posg_sim import GameError, audit, load
 from posg_sim.formats.reading import game_from_text
 from posg_sim.game.source_map import SourceMap
+from tests.support.graphs import is_read_as_written, with_a_slip
 from tests.support.places import INPUTS, PUBLIC, ROOT, needs_public
 from tests.support.uniform_play import uniform_returns
 
@@ -44,6 +46,9 @@ def test_source_lines():
         ('"state": "stall"', '"state": "stal"', "undeclared_name", "initial[0].state"),
         ('"seller": "noop"', '"seller": "shout"', "contradiction", "states[1].turn"),
         ('"id": "buyer"', '"id": "buyr"', "undeclared_name", "states[1].actions"),
+        ('"seller": "cheap"', '"selr": "cheap"', "contradiction", "states[0].actions[1].by"),
+        ('"seller": "cheap"', '"seller": "dear"', "contradiction", "states[0].actions[1].by"),
+        ('"by"', '"next": [{"state": "sold"}]}, {"by"', "missing_key", "states[0].actions[0].by"),
     ],
 )
 def test_a_fault_is_placed_in_the_graph(old, new, code, place):
@@ -51,6 +56,28 @@ def test_a_fault_is_placed_in_the_graph(old, new, code, place):
         game_from_text(TEXT.replace(old, new, 1), "graph")
     first = refused.value.findings[0]
     assert (first.code, first.where) == (code, f"line {first.line}, {place}")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place"),
+    [
+        ('"state": "sold",', '"state": "sold", "reward": {"seller": 1},', "next[0].reward"),
+        ('"id": "sold",', '"id": "sold", "payoffs": [1, 2],', "states[2].payoffs"),
+        ('"initial"', '"discount": 0.5, "initial"', "discount"),
+    ],
+)
+def test_a_key_that_is_ignored_is_named_once(old, new, place):
+    findings = game_from_text(TEXT.replace(old, new), "graph").findings
+    [finding] = (one for one in findings if one.code == "ignored_key")
+    assert finding.where.endswith(place) and written([finding.line], TEXT.replace(old, new))[0].startswith(
+        new[:9]
+    )
+
+
+def test_a_graph_with_a_slip_is_refused_or_read_as_written():
+    rng = random.Random(0)
+    assert is_read_as_written(TEXT)
+    assert 60 < sum(is_read_as_written(with_a_slip(TEXT, rng)) for _ in range(600)) < 540
 
 
 def test_a_warning_about_a_world_model_is_placed_in_its_file():

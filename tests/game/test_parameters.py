@@ -20,6 +20,7 @@ from posg_sim.runs.journal import digest
 from posg_sim.runs.snapshots import scenario_from, snapshot_of
 from posg_sim.suite.scenarios import Scenario
 from tests.support.commands import run
+from tests.support.expressions import VALUES, is_read_as_in_python
 from tests.support.games import game_of
 from tests.support.mutants import mutated
 from tests.support.places import ROOT
@@ -133,16 +134,11 @@ def random_expression(rng, depth):
 
 
 def test_random_expressions_have_their_values_and_mutants_are_read_or_refused():
-    rng, values, refused = random.Random(0), {"a": Fraction(3), "lambda": Fraction(-5)}, 0
+    rng, refused = random.Random(0), 0
     for _ in range(1500):
         text, value = random_expression(rng, 3)
-        assert parse_expression(text, values).at(values) == value
-        try:
-            links = parse_constraint(mutated(f"{text} <= a < 9", rng), values)
-        except ExpressionError:
-            refused += 1
-        else:
-            assert {link.holds(values) for link in links} <= {True, False}
+        assert parse_expression(text, VALUES).at(VALUES) == value
+        refused += not is_read_as_in_python(mutated(f"{text} <= a < 9", rng))
     assert 300 < refused < 1450
 
 

@@ -12,7 +12,7 @@ from posg_sim.evaluation.listings import Study
 from posg_sim.evaluation.manifests import manifest_rows, pattern_rows
 from posg_sim.runs.folder import read_manifest
 from tests.support.commands import run
-from tests.support.manifests import MANIFEST, read_manifest_text
+from tests.support.manifests import MANIFEST, UNQUOTED, read_manifest_text
 from tests.support.mutants import mutated
 from tests.support.places import PUBLIC, needs_public
 
@@ -130,7 +130,7 @@ def test_one_file_may_be_judged_in_two_ways(study):
 def test_a_mutated_manifest_gives_rows_or_faults(study):
     rng, sound = random.Random(0), 0
     for _ in range(300):
-        rows, faults = read_manifest_text(mutated(MANIFEST, rng))
+        rows, faults = read_manifest_text(mutated(rng.choice([MANIFEST, UNQUOTED]), rng))
         candidates = list(Study(rows, study, (), Settings(), faults).candidates())
         assert faults or (len(candidates) == len(rows) and all(one.text for one in candidates))
         sound += not faults
