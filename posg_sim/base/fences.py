@@ -55,8 +55,8 @@ def unfenced(text: str, is_data: Callable[[str], object]) -> str:
     if first < blocks[0].line:
         return text
     if not blocks[-1].closed:
-        message = "A code fence is never closed, so the text may be cut off. Close the fence, or remove it."
-        raise refusal(max(blocks[-1].line - 1, 1), "cut_off", message)
+        message = "The file ends inside a code fence, so it may be cut off. Close the fence, or remove it."
+        raise refusal(text.rstrip().count("\n") + 1, "cut_off", message)
     block = next(block for block in reversed(blocks) if block.line <= first)
     last = block.line + block.text.count("\n")
     if stray := first if first > last else next((number for number in data if number > last), None):

@@ -77,7 +77,7 @@ def test_a_fenced_file_reads_like_a_clean_one(saved, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_data_is_dropped_in_silence(saved, kind):
     text, read = KINDS[kind]
-    with pytest.raises(InputError, match="line 2: A code fence is never closed"):
+    with pytest.raises(InputError, match="ends inside a code fence"):
         read(saved(f"Here:\n```\n{text}"))
     for more in (f"Or else:\n```\n{text}```\n", text):
         with pytest.raises(InputError, match="outside the code fence of lines 2 to"):
