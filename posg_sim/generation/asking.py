@@ -1,8 +1,9 @@
 """Ask models through a run folder, so that no request is paid for twice."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from multiprocessing.pool import ThreadPool
 from typing import TypeVar
@@ -11,6 +12,7 @@ from posg_sim.base.errors import InputError
 from posg_sim.generation.client import Client, EndpointError
 from posg_sim.generation.models import Models
 from posg_sim.runs.exchanges import Labels, Prompt, Reply
+from posg_sim.runs.execution import LONGEST_WAIT
 from posg_sim.runs.folder import REQUESTS, RunFolder
 from posg_sim.runs.journal import Journal, digest
 
@@ -69,7 +71,12 @@ class Asker:
         """Results in the items' order, with as many calls under way as the models' concurrency allows."""
         pool = ThreadPool(self._models.concurrency)  # its threads do not hold up an exit by Ctrl-C
         try:
-            yield from pool.imap(function, items)
+            results = pool.imap(function, items)
+            while True:
+                with suppress(multiprocessing.TimeoutError):
+                    yield results.next(LONGEST_WAIT)
+        except StopIteration:
+            return
         except Exception as error:
             self._stopped = error
             pool.close()

@@ -16,6 +16,9 @@ from posg_sim.runs.limited import ResourceLimits, Stopped, call_limited, cancel_
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+LONGEST_WAIT = 1.0
+"""In seconds. On Windows, Ctrl-C is noticed only between waits for other threads."""
+
 _QUEUED_PER_WORKER = 4
 _QUEUED_ON_ANY_CLUSTER = 64  # enough for a cluster that grows with its backlog to start growing
 _SECONDS_TO_CONNECT = 10
@@ -58,7 +61,7 @@ def spread(
                 running[executor.submit(task, item, execution.limits)] = item
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, LONGEST_WAIT, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
 

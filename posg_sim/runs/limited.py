@@ -58,6 +58,38 @@ class Stopped:
     so_far: Any = None  # see `keep_so_far`
 
 
+class _Processes:
+    """Those that a worker reports: itself and its sandboxes. The one that we start may only be a launcher,
+    as a virtual environment's python.exe is on Windows.
+    """
+
+    def __init__(self) -> None:
+        self._seconds: dict[psutil.Process, float] = {}  # as last seen
+        self._total = 0.0  # kept here, since only Linux tells the time of children that have ended
+
+    def add(self, pid: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self._seconds[psutil.Process(pid)] = 0.0
+
+    def usage(self) -> tuple[float, float, float]:
+        """Processor time, wall time and megabytes."""
+        size = 0
+        for process, before in self._seconds.copy().items():
+            if not process.is_running():
+                del self._seconds[process]
+                continue
+            with suppress(psutil.Error):
+                self._seconds[process] = sum(process.cpu_times()[:2])
+                self._total += self._seconds[process] - before
+                size += process.memory_info().rss
+        return self._total, time.monotonic(), size / 1e6
+
+    def kill(self) -> None:
+        for process in self._seconds.copy():  # another thread may be watching them
+            with suppress(psutil.Error):
+                process.kill()
+
+
 class _Worker:
     def __init__(self) -> None:
         self.cancelled = False
@@ -68,8 +100,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
         )
-        self._process = psutil.Process(self._child.pid)
-        self._sandbox: psutil.Process | None = None  # in which a program last ran
+        self._processes = _Processes()
         self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -90,11 +121,11 @@ class _Worker:
             self._child.stdin.write(pickle.dumps((call, limits.size_limits)))
             self._child.stdin.flush()
             return self._watch(limits)
-        except (OSError, ValueError, psutil.NoSuchProcess):
+        except (OSError, ValueError):
             return "death", None
 
     def _watch(self, limits: ResourceLimits) -> tuple[str, Any]:
-        spent, last, counting = [0.0, 0.0, 0.0], self._usage(), False
+        spent, last, counting = [0.0, 0.0, 0.0], self._processes.usage(), False
         while True:
             try:
                 kind, value = self._messages.get(timeout=_LOOK_EVERY)
@@ -103,13 +134,12 @@ class _Worker:
             if kind == "so_far":
                 self.so_far = value
                 continue
-            if kind == "sandbox":
-                with suppress(psutil.NoSuchProcess):
-                    self._sandbox = psutil.Process(value)
+            if kind == "process":
+                self._processes.add(value)
                 continue
             if kind != "clock":
                 return kind, value
-            now = self._usage()
+            now = self._processes.usage()
             if counting:
                 spent = [total + new - old for total, new, old in zip(spent, now, last, strict=True)]
             last, counting = now, value
@@ -118,22 +148,9 @@ class _Worker:
             if spent[2] > limits.megabytes:
                 return "memory", None
 
-    def _usage(self) -> tuple[float, float, float]:
-        seconds, size = (
-            sum(self._process.cpu_times()[:4]),
-            self._process.memory_info().rss,
-        )  # and ended children
-        with suppress(psutil.Error):
-            if self._sandbox and self._sandbox.is_running():
-                seconds += sum(self._sandbox.cpu_times()[:2])
-                size += self._sandbox.memory_info().rss
-        return seconds, time.monotonic(), size / 1e6
-
     def close(self) -> int:
+        self._processes.kill()
         self._child.kill()
-        with suppress(psutil.Error):
-            if self._sandbox:
-                self._sandbox.kill()
         with suppress(OSError):
             assert self._child.stdin
             self._child.stdin.close()

@@ -1,7 +1,7 @@
 """The process in which limited work runs. It takes pickled calls on standard input, one at a time.
 
 It answers each with messages of (kind, value): "clock" with True or False as the work that counts against
-the limits starts and stops, any "so_far", "sandbox" with the id of a process that counts too, and at last
+the limits starts and stops, any "so_far", "process" with the id of each process that counts, and at last
 "value", "refusal", "memory" or "crash".
 """
 
@@ -128,11 +128,11 @@ def _pause_for_compilation(line: _Line, events: Any) -> None:
     events.register("numba:compiler_lock", Compiling())
 
 
-def _listen(calls: "queue.SimpleQueue[tuple[bytes, dict[str, str]]]") -> None:
+def _listen(stream: BinaryIO, calls: "queue.SimpleQueue[tuple[bytes, dict[str, str]]]") -> None:
     """The pipe closes when the parent dies, and then this process ends too, even in the middle of a call."""
     try:
         while True:
-            calls.put(pickle.load(sys.stdin.buffer))
+            calls.put(pickle.load(stream))
     finally:
         os._exit(0)
 
@@ -152,14 +152,26 @@ def _answer(line: _Line, call: bytes) -> None:
         line.send("crash", f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})")
 
 
+def _taken_over(descriptor: int) -> int:
+    """A private copy of a standard stream, whose own place the null device takes.
+
+    What a library prints must not get among the messages. And on Windows, loading numpy or scipy inspects
+    standard input, which hangs while a thread is reading that pipe (numpy issue 24290).
+    """
+    private = os.dup(descriptor)
+    with open(os.devnull, "r+b") as null:
+        os.dup2(null.fileno(), descriptor)
+    return private
+
+
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    line = _Line(os.fdopen(os.dup(1), "wb"))
+    incoming, line = os.fdopen(_taken_over(0), "rb"), _Line(os.fdopen(_taken_over(1), "wb"))
     _lines.append(line)
-    sandbox.watchers.append(lambda pid: line.send("sandbox", pid))
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not get among the messages
+    line.send("process", os.getpid())
+    sandbox.watchers.append(lambda pid: line.send("process", pid))
     calls: queue.SimpleQueue[tuple[bytes, dict[str, str]]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
     _pause_for_start_up(line)
     while True:
         call, size_limits = calls.get()

@@ -37,6 +37,18 @@ burn()
 """
 
 
+def ends(pid):
+    for _ in range(600):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.05)
+    psutil.Process(pid).kill()
+    return False
+
+
 def test_a_call_that_misbehaves_is_stopped_and_the_others_go_on():
     orders = ["a", "spin", "swell", "crash", "die", "b"]
     execution = Execution(workers=2, limits=ResourceLimits(seconds=1, megabytes=50))
@@ -106,10 +118,27 @@ def test_a_worker_ends_when_its_parent_is_killed(tmp_path):
         while not (tmp_path / "pid").exists():
             assert parent.poll() is None
             time.sleep(0.05)
-        worker = psutil.Process(int((tmp_path / "pid").read_text()))
         parent.kill()
-    with pytest.raises(psutil.NoSuchProcess):  # which a zombie raises too
-        for _ in range(600):
-            if worker.status() == psutil.STATUS_ZOMBIE:
-                raise psutil.ZombieProcess(worker.pid)
-            time.sleep(0.05)
+    assert ends(int((tmp_path / "pid").read_text()))
+
+
+def test_libraries_in_a_worker_never_meet_the_pipe_that_it_reads():
+    assert call_limited(workloads.standard_input, None, ResourceLimits(seconds=1)) == (True, b"")
+
+
+def test_sandboxes_that_have_ended_still_count():
+    assert call_limited(workloads.burn_in_sandboxes, 20, ResourceLimits(seconds=1)).cause == "time"
+
+
+@pytest.mark.parametrize(
+    ("order", "limits", "cause"),
+    [("spin", ResourceLimits(seconds=0.3), "time"), ("swell", ResourceLimits(5, megabytes=50), "memory")],
+)
+def test_a_worker_behind_a_launcher_is_measured_and_killed(tmp_path, monkeypatch, order, limits, cause):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    monkeypatch.setattr(limited, "_idle", [])
+    stopped = call_limited(workloads.report_and_behave, order, limits)
+    assert stopped.cause == cause and ends(stopped.so_far)

@@ -2,12 +2,17 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 from posg_sim.base import limits
 from posg_sim.base.errors import InputError
+from posg_sim.formats.programs import sandbox
 from posg_sim.runs.worker import keep_so_far
+
+_BURN = "import time\nwhile time.process_time() < 0.2: pass"
 
 
 def behave(order):
@@ -52,8 +57,23 @@ def states_limit(_):
 
 def call_kernel(module_file):
     """The answer of the module's kernel, and how often this process had to compile it."""
-    import sys
-
     sys.path.append(str(module_file.parent))
     kernel = __import__(module_file.stem).kernel
     return kernel(3), sum(kernel.stats.cache_misses.values())
+
+
+def standard_input(_):
+    return os.path.samestat(os.fstat(0), os.stat(os.devnull)), os.read(0, 1)
+
+
+def report_and_behave(order):
+    keep_so_far(os.getpid())
+    behave(order)
+
+
+def burn_in_sandboxes(count):
+    """Each uses a fifth of a second, and ends. This process does next to nothing."""
+    for _ in range(count):
+        with subprocess.Popen([sys.executable, "-S", "-c", _BURN]) as child:
+            for watcher in sandbox.watchers:
+                watcher(child.pid)
