@@ -5,4 +5,5 @@ import sys
 from posg_sim.cli.app import main
 
 if __name__ == "__main__":
-    main(["evaluate", *sys.argv[1:]])
+    sys.argv.insert(1, "evaluate")
+    main()

@@ -68,17 +68,17 @@ def _output_flushed() -> Iterator[None]:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    first = list(sys.argv[1:] if arguments is None else arguments)[:1]
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
     )
     app.callback()(_overview)
     # Importing only the command that was named keeps start-up short.
-    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+    for name in [name for name in COMMANDS if [name] == first] or COMMANDS:
         app.command(name)(with_groups_expanded(import_module(f"posg_sim.cli.{name}").command))
     try:
         with _output_flushed():
-            app(arguments, prog_name="posg-sim")
+            app(arguments, prog_name="posg-sim")  # given None, it expands wildcards on Windows
         return
     except InputError as error:
         message = str(error)

@@ -1,9 +1,11 @@
+import io
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from posg_sim.base.errors import InputError
+from posg_sim.cli.evaluate_summary import print_tokens
 from posg_sim.cli.model_options import (
     Consensus,
     ExecutionOptions,
@@ -45,7 +47,7 @@ def command(
     """
     from posg_sim.generation.sampling import Plan
     from posg_sim.generation.saving import described, generate_games
-    from posg_sim.runs.folder import unused_folder
+    from posg_sim.runs.folder import tokens_used, unused_folder
     from posg_sim.suite.scenarios import load_scenarios
 
     if models is None:
@@ -65,6 +67,7 @@ def command(
         print_table(("candidate", "outcome", "file, or first fault"), rows)
         valid = sum(bool(game["valid"]) for game in games)
         print_line()
+        print_tokens(tokens_used(out) if out else {})
         print_line(f"{valid} of {len(games)} valid. To score them: posg-sim evaluate {out}")
     if all(game["status"] == "failed" for game in games):
         raise InputError(f"No request got through: {games[0]['error']}.")
@@ -75,6 +78,8 @@ def command(
 def _print_game(game: "Generated") -> None:
     notes = [f"{found['where']}: {found['message']}" for found in game["findings"]]
     if game["game"]:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # as game files are; Windows would use its code page
         for line in game["game"].splitlines():
             print("\t".join(map(plain, line.split("\t"))))
         if groups := game["labels"].get("groups"):

@@ -22,6 +22,8 @@ from posg_sim.suite.scenarios import Scenario, load_scenarios
 
 _GAMES = "games"
 _SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
+# Windows also drops a final dot, and keeps some names for devices, with or without a suffix.
+_UNSAFE = re.compile(r"^\.|[^\w.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))", re.IGNORECASE)
 
 
 class Generated(TypedDict):
@@ -104,5 +106,5 @@ def _save(folder: Path, game: Candidate, text: str) -> Path:
 
 def file_name(name: str) -> str:
     """Model names hold slashes and colons. A fingerprint keeps names apart once those are replaced."""
-    safe = re.sub(r"^\.|[^\w.-]", "_", name)[:80]
+    safe = _UNSAFE.sub("_", name)[:80]
     return safe if safe == name else f"{safe}-{digest(name)[:6]}"

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 _SECONDS_BETWEEN = 0.5
-_ERASE_LINE = "\r\x1b[K"
 
 
 class Check(NamedTuple):
@@ -26,6 +25,7 @@ class Progress:
         self._listener = (
             wanted if callable(wanted) else self._draw if wanted and sys.stderr.isatty() else None
         )
+        self._width = 0
         self.history: list[Check] = []
 
     def __enter__(self) -> Self:
@@ -33,7 +33,7 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         if self._drawn:
-            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+            self._show("")
 
     def report(self, iterations: int, nash_conv: float) -> None:
         check = Check(iterations, time.monotonic() - self._began, nash_conv)
@@ -47,4 +47,9 @@ class Progress:
             self._drawn, figures = check.seconds, f"{check.iteration:,} iterations"
             if check.nash_conv < math.inf:
                 figures += f", NashConv {check.nash_conv:.1e} (goal {self._tolerance:.1e})"
-            print(f"{_ERASE_LINE}{check.seconds:.0f} s: {figures}", end="", file=sys.stderr, flush=True)
+            self._show(f"{check.seconds:.0f} s: {figures}")
+
+    def _show(self, line: str) -> None:
+        """Spaces erase the last one, since an older Windows console would print an escape code."""
+        print(f"\r{' ' * self._width}\r{line}", end="", file=sys.stderr, flush=True)
+        self._width = len(line)

@@ -116,11 +116,13 @@ def test_a_denial_after_an_answer_is_that_requests_own():
         assert [client.ask(REQUEST).status for _ in range(3)] == ["ok", "failed", "ok"]
 
 
-def test_azure_gets_its_api_version():
+def test_azure_gets_its_api_version_and_the_key_in_its_own_header(monkeypatch):
     with model_server(in_turn("fine")) as server:
+        monkeypatch.setenv("AZURE_KEY", "made-up")
         url = f"{server.url}/chat/completions?api-version=2025-01-01-preview"
-        assert Client(endpoints_for(["m"], [url], [], 9, 0)["m"]).ask(REQUEST).text == "fine"
+        assert Client(endpoints_for(["m"], [url], ["AZURE_KEY"], 9, 0)["m"]).ask(REQUEST).text == "fine"
     assert server.paths == ["/v1/chat/completions?api-version=2025-01-01-preview"]
+    assert server.headers[0]["api-key"] == "made-up"
 
 
 def generate(answer, folder, *arguments, command="generate"):

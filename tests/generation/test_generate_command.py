@@ -7,10 +7,12 @@ import sys
 import pytest
 from jsonschema import Draft202012Validator
 
+from posg_sim.cli.app import main
 from posg_sim.formats.native.writing import json_text
 from posg_sim.formats.reading import game_from_text
 from posg_sim.generation.constraints import response_format
 from posg_sim.generation.prompts import EXAMPLE, game_prompt
+from posg_sim.generation.saving import file_name
 from posg_sim.runs.candidates import read_candidates
 from posg_sim.suite.loading import bundled_games, load
 from posg_sim.suite.scenarios import load_scenarios
@@ -48,6 +50,25 @@ def test_one_game_is_printed_as_the_model_wrote_it(tmp_path):
     messages = [{"role": "user", "content": game_prompt(TEXT)}]
     assert requests == [{"model": "model", "messages": messages, "temperature": 0.5, "max_tokens": 99}]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_game_sent_to_a_file_is_utf8_whatever_the_code_page(monkeypatch):
+    game, file = f"# caf\u00e9 \u2192 stag\n{STAG}", io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(file, encoding="cp1252"))
+    with model_server(in_turn(fenced(game))) as server, pytest.raises(SystemExit):
+        main(["generate", TEXT, *server.options()])
+    assert file.getvalue().decode() == game
+
+
+def test_several_games_come_with_the_tokens_that_they_took():
+    done, _ = generate(in_turn(STAG), TEXT, "--samples", 2)
+    assert "Tokens: model read 22 and wrote 14." in done.out
+
+
+def test_file_names_suit_windows():
+    starts = {"con": "_con-", "NUL.v2": "_NUL.v2-", "com1": "_com1-", "v1.": "v1_-", "a/b:8": "a_b_8-"}
+    assert {name: file_name(name)[:-6] for name in starts} == starts
+    assert [file_name(name) for name in ("contest", "gpt-4.1")] == ["contest", "gpt-4.1"]
 
 
 def test_a_description_may_be_a_file_standard_input_or_a_scenario(tmp_path, monkeypatch):

@@ -52,6 +52,7 @@ class ModelServer:
     requests: list = field(default_factory=list)
     keys: list = field(default_factory=list)
     paths: list = field(default_factory=list)
+    headers: list = field(default_factory=list)
 
     def options(self, *models):
         named = [part for model in models or ["model"] for part in ("--model", model)]
@@ -76,6 +77,7 @@ def model_server(answer):
             served.requests.append(request)
             served.keys.append(self.headers["Authorization"])
             served.paths.append(self.path)
+            served.headers.append(self.headers)
             reply = served.answer(request)
             if reply is HANG:
                 stopping.wait()
