@@ -1,12 +1,13 @@
 import math
 import random
+from functools import partial
 
 import pytest
 
 import posg_sim
 from posg_sim.base.errors import LimitError
 from posg_sim.comparison.automata.deciding import Terms, _Decider
-from posg_sim.comparison.automata.retelling import told_last, told_views
+from posg_sim.comparison.automata.retelling import told_last, told_untimed, told_views
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.behavioural import compare_behaviour
 from posg_sim.comparison.equivalence.by_tables import by_tables
@@ -215,6 +216,64 @@ def test_a_waiting_agent_may_be_told_sooner_or_later():
     assert is_right(duel("ann", 0.7), duel("bob")) is False
 
 
+def stall(gauge=True, early=(), steps=2, digits=12, prize=3, draws_first=False):
+    """Each day Ann bets on a hidden coin, and Bob haggles if the day is wet. She hears of the coin by night.
+
+    On the kinds of day in `early` she hears of it a step sooner. With `gauge` she knows the kind of day.
+    """
+    discount = round(0.9 ** (1 / steps), digits)
+    days = [(wet, coin) for wet in (False, True) for coin in ("heads", "tails")]
+
+    def dawn(paid):
+        return [
+            {
+                "next": (0, wet, coin if draws_first else None, None),
+                "observe": {"ann": ("wet" if wet else "dry") if gauge else "dawn"},
+                "reward": paid,
+            }
+            for wet, coin in days
+        ]
+
+    def step(state, actions):
+        turn, wet, coin, bet = state
+        if turn == 0:
+            return [
+                {"next": (1, wet, own, actions["ann"]), "observe": {"ann": own} if wet in early else {}}
+                for own in ([coin] if coin else ["heads", "tails"])
+            ]
+        if turn < steps - 2:
+            return {"next": (turn + 1, wet, coin, bet)}
+        if turn == steps - 2:
+            won = prize * (bet == coin) + (actions.get("bob") == "low")
+            paid = {"ann": won, "bob": (coin == "heads") * (1 + wet) - won}
+            return {
+                "next": (turn + 1, wet, None, None),
+                "observe": {} if wet in early else {"ann": coin},
+                "reward": {name: round(own / discount**turn, digits) for name, own in paid.items()},
+            }
+        return dawn({})
+
+    def moves(state):
+        return ["ann"] if state[0] == 0 else ["bob"] * (state[1] and state[0] == steps - 2)
+
+    start = [{"state": own["next"], "observe": own["observe"]} for own in dawn({})]
+    agents = {"ann": ["heads", "tails"], "bob": ["low", "high"]}
+    return posg_sim.build(agents, start, step, 30 * steps, moves=moves, discount=discount)
+
+
+def test_a_round_may_spread_its_discount_over_any_number_of_steps():
+    reference = stall(steps=3, draws_first=True)
+    assert is_right(stall(steps=4, digits=9), reference, payoffs="exact") is True
+    assert is_right(stall(steps=4, digits=9, prize=3.01), reference, payoffs="exact") is False
+
+
+def test_when_news_comes_matters_only_if_that_tells_something():
+    assert is_right(stall(steps=3, early=[True]), stall(steps=3)) is True
+    blind = stall(False, [True], steps=3), stall(False, steps=3)
+    assert is_right(*blind) is not True
+    assert is_right(*(retimed(game, 6, None) for game in blind)) is False
+
+
 def test_a_signal_may_be_given_relative_to_what_the_agent_knows():
     def ring(relative, accuracy=0.7):
         def step(state, actions):
@@ -238,7 +297,7 @@ def retold_routes(seed):
     for other in (rewrites.rewritten(data, rng, 3)[0], changed(data, rng)[0]):
         games = game_of(other), game_of(data)
         sides = Sides([game.tables for game in games], 1e-6, (), Budget(1e10))
-        for way in (told_last, told_views):
+        for way in (told_last, partial(told_last, by_state=True), told_untimed, told_views):
             sides = sides.retold(way)
             if len(sides.choosers[0]) == len(sides.choosers[1]):
                 found = _Decider(sides, Terms("affine", 1e-6, True), math.inf).decision()

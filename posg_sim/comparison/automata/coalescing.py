@@ -5,7 +5,7 @@ agent's *view*, the states that its history leaves possible, so each state is pa
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TypeAlias
@@ -14,7 +14,7 @@ import numpy as np
 
 from posg_sim.base.arrays import Flags, Indices, grouped, spans
 from posg_sim.comparison.automata.arithmetic import Floating, Numbers
-from posg_sim.comparison.automata.steps import Step, with_copies
+from posg_sim.comparison.automata.steps import Signals, Step, with_copies
 from posg_solvers.budget import CALL, Budget
 
 _Views: TypeAlias = tuple[frozenset[int], ...]
@@ -143,6 +143,21 @@ def with_views(steps: Sequence[Step], agents: Sequence[int], budget: Budget) -> 
         found.append(own)
         views = tuple(turn.following for turn in own.turns)
     return found
+
+
+def tells_as_much(steps: Sequence[Step], agent: int, coarser: Mapping[Step, Signals], budget: Budget) -> bool:
+    """Whether these signals part each of the agent's histories as its own do. Each merges some of those."""
+
+    @cache
+    def following(step: Step, views: _Views) -> _Views | None:
+        turn = _turn_of(step, agent, views, budget)
+        merged = np.empty(turn.leads_to.shape[1], np.int64)
+        merged[turn.letter] = grouped(step.action[step.outcome_row, agent], coarser[step].number)[1]
+        view, letter = np.nonzero(turn.leads_to >= 0)
+        return turn.following if len(grouped(view, merged[letter])[0]) == len(view) else None
+
+    views: _Views | None = (frozenset([0]),)
+    return all(views := following(step, views) for step in steps)
 
 
 def _moves(viewed: Viewed, agents: Sequence[int]) -> list[Indices]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
 from posg_sim.comparison.automata.proofs import equivalences
 from posg_sim.comparison.automata.refuting import Refutation, Refuter
-from posg_sim.comparison.automata.retelling import is_told_early, told_last, told_views
+from posg_sim.comparison.automata.retelling import is_told_early, told_last, told_untimed, told_views
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.crossings import Crossing
 from posg_sim.comparison.records import FitJson, Level, Payoffs
@@ -79,11 +80,14 @@ def _attempts(sides: Sides, terms: Terms) -> Iterator[Decision]:
     yield _Decider(sides, terms, squares).decision()
     if not sides.in_step and (apart := sides.turn_by_turn()).in_step:
         yield _Decider(sides := apart, terms, squares).decision()
-    with suppress(GaveUp):
-        later = sides.retold(told_last) if any(map(is_told_early, sides.steps)) else sides
-        if later is not sides:
-            yield _Decider(later, terms, squares).decision()
-        yield _Decider(later.retold(told_views), terms, 0).decision()
+    for by_state in (False, True):
+        is_early = any(is_told_early(own, by_state) for own in sides.steps)
+        with suppress(GaveUp):
+            later = sides.retold(partial(told_last, by_state=by_state)) if is_early else sides
+            if is_early:
+                yield _Decider(later := later.retold(told_untimed), terms, squares).decision()
+            if is_early or not by_state:
+                yield _Decider(later.retold(told_views), terms, 0).decision()
     if is_wide and not terms.quick:
         yield _Decider(sides, terms, math.inf).decision()
 

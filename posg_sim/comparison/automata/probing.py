@@ -65,7 +65,7 @@ def probes(pair: Pair, colours: Hashes, values: Sequence[Values], budget: Budget
                     figures.reach, (arithmetic.times(figures.gain[0], discounts[side]), figures.gain[1])
                 )
                 discounts[side] = arithmetic.times(
-                    discounts[side], values[side].reading(both[side].step).discount
+                    discounts[side], values[side].reading(values[side].steps[time]).discount
                 )
             found.append(figures)
         yield found
@@ -79,7 +79,7 @@ def _advance(
 ) -> tuple[Numbers, Figures]:
     """`mass` is (states, lanes, modes). In floating point a second lane holds the terms of the first."""
     own, arithmetic, agents = pair.phases[pair.phase_at[time]][side], values.arithmetic, pair.agents[side]
-    step, read, times = own.step, values.reading(own.step), arithmetic.times
+    step, read, times = own.step, values.reading(values.steps[time]), arithmetic.times
     flow = times(mass[step.row_state], read.joint[:, :, None])
     switched, reach, switches = flow.copy(), [], []
     for bit, place in enumerate(places):

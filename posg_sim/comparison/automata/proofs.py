@@ -7,6 +7,7 @@ import numpy as np
 
 from posg_sim.base.arrays import Hashes, hashed
 from posg_sim.base.tolerance import same
+from posg_sim.comparison.automata.arithmetic import Floating
 from posg_sim.comparison.automata.bisimulation import AffineMap, bisimilar, with_shift
 from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
@@ -14,6 +15,7 @@ from posg_sim.comparison.automata.probing import MOST_PROBED, probed, probes
 from posg_sim.comparison.automata.proportions import Proportion
 from posg_sim.comparison.automata.renaming import Renamer
 from posg_sim.comparison.automata.sides import Sides
+from posg_sim.comparison.automata.values import Values
 from posg_sim.comparison.automata.views import Extra, Unforced, follow_views
 from posg_solvers.budget import Budget, GaveUp
 
@@ -57,12 +59,12 @@ def _pays_alike(sides: Sides, pair: Pair, colours: Hashes) -> AffineMap | None:
     for rewards in ("means", "surprises"):
         if found := bisimilar(pair, colours, sides.floating, rewards, sides.tolerance, sides.budget):
             return found
-    if not sides.exact or len(probed(pair)) > MOST_PROBED:
+    if not sides.provable or len(probed(pair)) > MOST_PROBED:
         return None
     reach, exact = Proportion(True, 1), [Proportion(True) for _ in fits]
     # One pass may give a single figure, which some scale always fits.
     weights = (hashed(colours, np.array([salt])) for salt in (0, 1))
-    for ours, theirs in chain(*(probes(pair, own, sides.exact, sides.budget) for own in weights)):
+    for ours, theirs in chain(*(probes(pair, own, sides.provable, sides.budget) for own in weights)):
         gains = (fit.admits(ours.gain_of(place), theirs.gain_of(place)) for place, fit in enumerate(exact))
         if not (reach.admits(ours.reach, theirs.reach) and all(gains)):
             return None
@@ -70,11 +72,16 @@ def _pays_alike(sides: Sides, pair: Pair, colours: Hashes) -> AffineMap | None:
         return None
     scale = np.array([fit.estimate for fit in fits])
     # The residue says nothing of size or sign, which floating point gave. But it does say if the scale is 1.
-    units = [own.unit[agents] for own, agents in zip(sides.exact, pair.agents, strict=True)]
+    units = [own.unit[agents] for own, agents in zip(sides.provable, pair.agents, strict=True)]
     for place, own in enumerate(exact):
         if own.varies and (ratio := own.as_fraction(scale[place] * units[1][place] / units[0][place])):
             scale[place] = ratio * units[0][place] / units[1][place]
-    return with_shift(pair, sides.floating, np.where(same(scale, 1.0, sides.tolerance), 1.0, scale))
+    # From the numbers that were proved alike, so that the rounding of others does not pass for a shift.
+    proved = [
+        Values(own.tables, own.steps, Floating(), sides.tolerance, sides.budget) for own in sides.provable
+    ]
+    shift = with_shift(pair, proved, scale).shift
+    return AffineMap(np.where(same(scale, 1.0, sides.tolerance), 1.0, scale), shift)
 
 
 def _proportions(sides: Sides, pair: Pair, colours: Hashes) -> list[Proportion] | None:

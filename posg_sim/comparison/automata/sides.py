@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from posg_sim.comparison.automata.arithmetic import Floating, Inexact, Modular
 from posg_sim.comparison.automata.coalescing import UniformPlans, may_coalesce
 from posg_sim.comparison.automata.normalising import normalised
 from posg_sim.comparison.automata.pair import Pair, equally_long
+from posg_sim.comparison.automata.rounds import by_rounds
 from posg_sim.comparison.automata.steps import Step
-from posg_sim.comparison.automata.values import Values
+from posg_sim.comparison.automata.values import Values, smallest_rewards
 from posg_solvers.budget import Budget
 
 _RETELLING = 0.1
@@ -101,14 +102,26 @@ class Sides:
     @cached_property
     def exact(self) -> list[Values] | None:
         """None unless both games end, and all their numbers are plain fractions."""
+        return self._read_exactly(partial(self._values, Modular(self.tolerance)))
+
+    @cached_property
+    def provable(self) -> list[Values] | None:
+        """Exact values, if need be of games within the tolerance of these. So they can refute nothing."""
+        return self.exact or self._read_exactly(lambda: list(map(self._by_rounds, self.tables, self.steps)))
+
+    def _read_exactly(self, values: Callable[[], list[Values]]) -> list[Values] | None:
         if not any(game.endless for game in self.tables):
             with suppress(Inexact):
-                found = self._values(Modular(self.tolerance))
+                found = values()
                 for own in found:
                     for step in dict.fromkeys(own.steps):
                         own.reading(step)
                 return found
         return None
+
+    def _by_rounds(self, game: Tables, steps: list[Step]) -> Values:
+        steps, unit = by_rounds(steps, smallest_rewards(game), self.tolerance)
+        return Values(game, steps, Modular(self.tolerance), self.tolerance, self.budget, unit=unit)
 
     def readings(self) -> Iterator[list[Values]]:
         yield self.floating

@@ -31,6 +31,13 @@ class Reading:
     joint: Numbers  # (rows, 1) and of the joint action
 
 
+def smallest_rewards(tables: Tables) -> Floats:
+    """By agent, in size. It is 1 for an agent who is never paid."""
+    sizes = np.abs(tables.outcomes.reward)
+    finest = sizes.min(axis=0, initial=np.inf, where=sizes > 0)
+    return np.where(np.isfinite(finest), finest, 1.0)
+
+
 class Values:
     """In floating point, each figure comes with how far numbers within the tolerance could move it."""
 
@@ -42,15 +49,15 @@ class Values:
         tolerance: float,
         budget: Budget,
         shares: Callable[[Step, Numbers], Numbers] = lambda _, uniform: uniform,
+        unit: Floats | None = None,
     ) -> None:
         """`shares` turns the uniform profile into another, for a game that ends."""
         self._shares = shares
         self.tables, self.steps, self.arithmetic, self._budget = tables, steps, arithmetic, budget
         self.tolerance = 0.0 if arithmetic.exact else tolerance + FLOAT_ERROR
-        sizes = np.abs(tables.outcomes.reward)
-        finest = sizes.min(axis=0, initial=np.inf, where=sizes > 0)
         # Exact rewards are counted in the smallest, so that rescaling leaves them plain fractions.
-        self.unit: Floats = np.where(arithmetic.exact & np.isfinite(finest), finest, 1.0)
+        usual = smallest_rewards(tables) if arithmetic.exact else np.ones(len(tables.agents))
+        self.unit = usual if unit is None else unit
         self._readings: dict[Step, Reading] = {}
         self._links: dict[Step, tuple[Numbers, ...]] = {}
 
