@@ -22,12 +22,12 @@ _DISTANCES = {"value": "value_distance", "play": "equilibrium_distance", "regret
 _COLUMNS = ("candidate", "verdict", "level", "F1", *_DISTANCES, "claims", "solved", "played")
 _DROPPED_WHEN_NARROW = ("value", "regret", "play")
 _CHANGED = "Each is a reference with one deliberate, model-written change. None counts in the headline."
-_LEGEND = (
-    "level: the strictest payoff standard that is met (form: all but the payoffs). "
-    "value, play, regret: value distance, equilibrium distance and transfer regret (~: from equilibria "
-    "that may not be all there are). solved, played: the first agent's value, and its mean return in the "
-    "environment."
-)
+_LEGEND = {
+    "level": "level: the strictest payoff standard that is met (form: all but the payoffs).",
+    "value": "value, play, regret: value distance, equilibrium distance and transfer regret (~: from "
+    "equilibria that may not be all there are).",
+    "solved": "solved, played: the first agent's value, and its mean return in the environment.",
+}
 
 
 def print_run(run: Run, details: bool, kept: bool) -> None:
@@ -46,8 +46,9 @@ def print_run(run: Run, details: bool, kept: bool) -> None:
         )
     else:
         _print_by_source(run, titled=has_sources)
-        if run.summary["valid"]:
-            print_paragraph(_LEGEND)
+        shown = {title for result in run.results() for title in _cells(result)}
+        if legend := [text for title, text in _LEGEND.items() if title in shown]:
+            print_paragraph(" ".join(legend))
             print_line()
         print_summary(run.summary)
     if kept:

@@ -39,14 +39,6 @@ class SourceMap:
     def actions(self, agent: int) -> Lines:
         return self._lines([("agents", self._tables.agents[agent], "actions")])
 
-    def sees(self, agent: int) -> Lines:
-        return self._lines([("agents", self._tables.agents[agent], "sees")])
-
-    def moves(self, state: int, agent: int | None = None) -> Lines:
-        """Who moves in the state, or what this agent may do there."""
-        mover = () if agent is None else (self._tables.agents[agent],)
-        return self._lines([("moves", self._tables.states[state], *mover)])
-
     def row(self, row: int) -> Lines:
         """All that says what follows a joint action in a state."""
         places = [("rules", self._rule_of[row]), *self._chances(row)]
@@ -55,38 +47,8 @@ class SourceMap:
             places += (self.effect(entry, key, agent) for agent in self._tables.agents for key in _BY_AGENT)
         return self._lines(places)
 
-    def distribution(self, row: int) -> Lines:
-        """The chances of the row's outcomes, apart from any with which observations are then drawn."""
-        return self._lines(self._chances(row))
-
-    def next_state(self, outcome: int) -> Lines:
-        return self._lines([self.effect(self.entry(outcome)[0], "next")])
-
-    def reward(self, outcome: int, agent: int) -> Lines:
-        return self._lines([self.effect(self.entry(outcome)[0], "reward", self._tables.agents[agent])])
-
-    def observation(self, outcome: int, agent: int) -> Lines:
-        """The agent's observation, or the distribution that it is drawn from. `sees` is apart."""
-        return self._lines([self.effect(self.entry(outcome)[0], "observe", self._tables.agents[agent])])
-
     def start(self) -> Lines:
         return self._lines(("start", entry, "p") for entry in range(len(self._spec.start)))
-
-    def start_observation(self, outcome: int, agent: int) -> Lines:
-        """As `observation`, for an outcome of `tables.start`."""
-        entry = self._explored.start[outcome].entry
-        return self._lines([("start", entry, "observe", self._tables.agents[agent])])
-
-    def observes(self, outcome: int, agent: int) -> bool:
-        """Whether the outcome gives the agent an observation, beside what it `sees`."""
-        return bool(self.observed(self.entry(outcome)[0], self._tables.agents[agent]))
-
-    def shows_actions(self, agent: int, observation: int) -> bool:
-        """Whether the observation holds an action that the agent `sees`."""
-        return observation >= len(self._spec.agents[self._tables.agents[agent]].observations)
-
-    def lists_moves(self, state: int) -> bool:
-        return self._tables.states[state] in self._spec.moves
 
     def rule_of(self, row: int) -> int:
         return self._rule_of[row]

@@ -27,9 +27,7 @@ class Client:
         try:
             import openai
         except ImportError:
-            raise InputError(
-                "Asking a model needs the openai package: pip install 'posg-sim[llm]'."
-            ) from None
+            raise InputError("Asking a model needs the openai package: pip install openai") from None
         self._endpoint = endpoint
         self._key = endpoint.key()
         self._has_answered = False

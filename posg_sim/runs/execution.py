@@ -83,7 +83,7 @@ def _on_cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
     try:
         distributed = import_module("distributed")  # which has few annotations
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'posg-sim[cluster]'.") from None
+        raise InputError("--scheduler needs Dask: pip install distributed") from None
     try:
         client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:

@@ -9,9 +9,9 @@ import pytest
 from open_spiel.python.algorithms.gambit import export_gambit
 
 import posg_sim
-from posg_sim.comparison.equivalence.search import are_equivalent
 from posg_sim.formats.reading import game_from_text
 from tests.support.changes import blinded, chain
+from tests.support.equivalence import are_equivalent
 from tests.support.games import game_of, random_data
 from tests.support.matrices import DILEMMA, behaviour, matrix
 from tests.support.places import INPUTS, PAIRS

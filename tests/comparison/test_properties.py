@@ -5,8 +5,8 @@ import random
 import pytest
 
 from posg_sim.comparison.behavioural import compare_behaviour
-from posg_sim.comparison.equivalence.search import are_equivalent
 from tests.support.changes import changed, seeded_data
+from tests.support.equivalence import are_equivalent
 from tests.support.games import game_of, random_data
 from tests.support.normal_forms import certainly_differ, reduced_normal_form
 from tests.support.replaying import replay

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from posg_sim.comparison.equivalence.search import are_equivalent
 from tests.support.agreement_trials import hard_rewrite
 from tests.support.changes import changed, hard_data
+from tests.support.equivalence import are_equivalent
 from tests.support.exact_oracle import exact_games, surely_not_equivalent
 from tests.support.games import game_of
 from tests.support.rewrites import all_outcomes

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from posg_sim.comparison.behavioural import compare_behaviour
-from posg_sim.comparison.equivalence.search import are_equivalent
 from posg_sim.comparison.transfer.alignment.search import align
 from posg_sim.comparison.transfer.same_play.deviation_bounds import all_carry_over
 from posg_sim.comparison.transfer.same_play.equal_incentives import have_same_incentives
@@ -13,6 +12,7 @@ from posg_sim.comparison.transfer.same_play.iterated_dominance import have_one_c
 from posg_sim.comparison.transfer.trials import Direction
 from posg_sim.extensive.form import extensive_form
 from tests.support.changes import chain, changed
+from tests.support.equivalence import are_equivalent
 from tests.support.games import game_of, random_data
 from tests.support.matrices import behaviour
 from tests.support.replaying import replay

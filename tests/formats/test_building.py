@@ -4,7 +4,7 @@ from itertools import count, permutations
 import pytest
 
 from posg_sim import GameError, build, load, save, solve
-from posg_sim.comparison.equivalence.search import are_equivalent
+from tests.support.equivalence import are_equivalent
 from tests.support.uniform_play import uniform_returns
 
 PLAYERS = ("first", "second")

@@ -7,8 +7,8 @@ import pytest
 
 from posg_sim import GameError, audit, load, solve
 from posg_sim.formats.reading import game_from_text
-from posg_sim.game.source_map import SourceMap
 from tests.support.places import PUBLIC, ROOT, needs_public
+from tests.support.source_lines import CellLines
 from tests.support.uniform_play import uniform_returns
 
 READERS = ROOT / "tests" / "data" / "faults" / "readers"
@@ -69,7 +69,7 @@ def test_rewards_of_an_mdp(entries):
     text = MDP + entries
     game = read(text)
     assert uniform_returns(game) == [2]
-    (line,) = SourceMap(game).reward(game.tables.outcomes.reward.argmax(), 0)
+    (line,) = CellLines(game).reward(game.tables.outcomes.reward.argmax(), 0)
     assert {"4", "8"} & set(text.split("\n")[line - 1])
 
 

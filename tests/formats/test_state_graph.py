@@ -5,9 +5,9 @@ import pytest
 
 from posg_sim import GameError, audit, load
 from posg_sim.formats.reading import game_from_text
-from posg_sim.game.source_map import SourceMap
 from tests.support.graphs import is_read_as_written, with_a_slip
 from tests.support.places import INPUTS, PUBLIC, ROOT, needs_public
+from tests.support.source_lines import CellLines
 from tests.support.uniform_play import uniform_returns
 
 TEXT = (INPUTS / "state_graph.json").read_text()
@@ -30,7 +30,7 @@ def test_rewards_are_kept_and_a_reply_is_read():
 
 
 def test_source_lines():
-    lines = SourceMap(load(INPUTS / "state_graph.json"))
+    lines = CellLines(load(INPUTS / "state_graph.json"))
     assert written(lines.distribution(1)) == ['"p": 0.75', '"p": 0.25']
     assert written(lines.next_state(2)) == ['"state": "unsold"']
     assert written(lines.start()) == ['"p": 1.0']

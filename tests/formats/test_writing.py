@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from posg_sim import InputError, LimitError, load, save
-from posg_sim.comparison.equivalence.search import are_equivalent
 from posg_sim.game.schema import json_schema
 from tests.support.commands import run
+from tests.support.equivalence import are_equivalent
 from tests.support.games import game_of, random_data, random_game
 from tests.support.places import INPUTS, PAIRS, PUBLIC, needs_public
 from tests.support.uniform_play import uniform_returns, uniform_returns_in_openspiel

@@ -14,7 +14,6 @@ from posg_sim.game.expressions import ExpressionError, parse_constraint, parse_e
 from posg_sim.game.parameters import linear_form
 from posg_sim.game.retiming import retimed
 from posg_sim.game.schema import json_schema
-from posg_sim.game.source_map import SourceMap
 from posg_sim.generation.constraints import response_format
 from posg_sim.runs.journal import digest
 from posg_sim.runs.snapshots import scenario_from, snapshot_of
@@ -24,6 +23,7 @@ from tests.support.expressions import VALUES, is_read_as_in_python
 from tests.support.games import game_of
 from tests.support.mutants import mutated
 from tests.support.places import ROOT
+from tests.support.source_lines import CellLines
 
 LIFTING = (ROOT / "tests" / "data" / "lifting.yaml").read_text()
 
@@ -39,7 +39,7 @@ def test_a_game_is_played_at_its_example_values_or_those_given(path):
     game = posg_sim.load(path, parameters={"both": np.float64(10), "slip": "1/4"})
     assert game.parameters == {"both": 10, "alone": 0, "rest": 2, "slip": 0.25}
     assert posg_sim.expected_returns(game)["ann"] == (5 + 0 + 2 + 2) / 4
-    assert SourceMap(game).reward(0, 1) == (11,)
+    assert CellLines(game).reward(0, 1) == (11,)
 
 
 def test_the_linear_form_gives_the_rewards_at_other_values(path):
@@ -80,7 +80,7 @@ def test_only_a_game_that_needs_it_is_written_as_version_2(path):
 
 
 def test_models_are_still_sent_the_schema_of_the_first_release():
-    assert digest(response_format("schema")) == "3f3d0b141767511a54066715"
+    assert digest(response_format("schema", strict=False)) == "3f3d0b141767511a54066715"
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,10 @@ import numpy as np
 import pytest
 
 import posg_sim
-from posg_sim.extensive.form import extensive_form
-from posg_sim.extensive.sources import infoset_lines
 from posg_sim.game.retiming import retimed
-from posg_sim.game.source_map import SourceMap
 from posg_sim.suite.scenario_files import read_scenario
 from tests.support.places import PUBLIC, needs_public
+from tests.support.source_lines import CellLines
 
 OURS = """\
 horizon: 3
@@ -189,7 +187,7 @@ def holding(text, pattern, lines):
 def test_a_reward_changes_with_its_lines_and_no_others(read, kind):
     text = TEXTS[kind]
     game = read(kind, text)
-    rewards, sources = game.tables.outcomes.reward, SourceMap(game)
+    rewards, sources = game.tables.outcomes.reward, CellLines(game)
     causes = {cell: set() for cell in np.ndindex(rewards.shape)}
     for line, edited in edits(text, REWARD, 100):
         for cell in np.argwhere(read(kind, edited).tables.outcomes.reward != rewards):
@@ -207,7 +205,7 @@ def test_a_reward_changes_with_its_lines_and_no_others(read, kind):
 def test_a_distribution_changes_with_its_lines_and_no_others(read, kind):
     text = TEXTS[kind]
     game = read(kind, text)
-    tables, sources = game.tables, SourceMap(game)
+    tables, sources = game.tables, CellLines(game)
     causes = {row: set() for row in ["start", *range(len(tables.row_state))]}
     for line, edited in edits(text, CHANCE, 0.005):  # small enough to be rescaled
         other = read(kind, edited).tables
@@ -226,31 +224,23 @@ def test_a_distribution_changes_with_its_lines_and_no_others(read, kind):
         assert holding(text, CHANCE, named) == lines
 
 
-def infosets_of(game):
-    form, sources = extensive_form(game.tables), SourceMap(game)
-    return [
-        sorted(infoset_lines(sources, form, own.agent, infoset) for infoset in range(own.tree.infosets))
-        for own in form.infosets
-    ]
-
-
 def test_keys_and_omissions(read):
     game = read("yaml", OURS)
-    sources = SourceMap(game)
+    sources = CellLines(game)
     assert (sources.horizon(), sources.discount()) == ((1,), (2,))
     assert (sources.actions(0), sources.sees(1), sources.sees(0)) == ((5,), (9,), (4,))
     assert (sources.moves(0), sources.moves(2), sources.moves(2, 1)) == ((16,), (18, 19), (19,))
     assert sources.reward(game.tables.outcomes_of(0)[0], 0) == (44,)
     assert [sources.next_state(outcome) for outcome in game.tables.outcomes_of(1)] == [(30,), (30,), (36,)]
-    assert SourceMap(read("yaml", OURS.replace("discount: 0.9", ""))).discount() == (1,)
-    sources = SourceMap(read("dpomdp", f"{DPOMDP}# posg-sim: horizon 3\n"))
+    assert CellLines(read("yaml", OURS.replace("discount: 0.9", ""))).discount() == (1,)
+    sources = CellLines(read("dpomdp", f"{DPOMDP}# posg-sim: horizon 3\n"))
     assert (sources.horizon(), sources.discount(), sources.actions(1)) == ((29,), (2,), (9,))
-    assert SourceMap(read("nfg", NFG_OUTCOMES)).actions(1) == (3,)
+    assert CellLines(read("nfg", NFG_OUTCOMES)).actions(1) == (3,)
 
 
 def test_a_payoff_in_a_tree_has_its_leaf_its_outcome_and_those_above(read):
     game = read("efg", EFG)
-    sources, rewards = SourceMap(game), game.tables.outcomes.reward
+    sources, rewards = CellLines(game), game.tables.outcomes.reward
     named = {(paid, sources.reward(outcome, 1)) for outcome, paid in enumerate(rewards[:, 1]) if paid}
     assert named == {
         (26, (5, 7, 8)),
@@ -262,55 +252,32 @@ def test_a_payoff_in_a_tree_has_its_leaf_its_outcome_and_those_above(read):
     }
 
 
-def test_information_sets(read):
-    assert infosets_of(read("efg", EFG)) == [[(5,)], [(6, 13)]]
-    ann, bob = infosets_of(read("yaml", OURS))
-    assert ann == [(13, 16), (14, 17), (17,)]
-    assert set(bob) == {(9, 19)}
-    assert set(infosets_of(read("pomdp", POMDP))[0]) == {(3,), (9, 11)}
-
-
 def test_the_map_survives_retiming_and_pickling(read):
     game = read("reply", TEXTS["reply"])
-    later = SourceMap(pickle.loads(pickle.dumps(retimed(game, 5, None))))
-    assert later.row(1) == SourceMap(game).row(1) == tuple(range(21 + 6, 38 + 6))
+    later = CellLines(pickle.loads(pickle.dumps(retimed(game, 5, None))))
+    assert later.row(1) == CellLines(game).row(1) == tuple(range(21 + 6, 38 + 6))
     assert (later.horizon(), later.discount()) == ((), (8,))
 
 
 def test_a_reference_inside_a_scenario_has_the_scenarios_lines(tmp_path):
     path = tmp_path / "scenario.yaml"
     path.write_text(f"description: A game.\nreference:\n{indent(OURS, '  ')}")
-    assert SourceMap(pickle.loads(pickle.dumps(read_scenario(path).reference))).start() == (15, 16)
+    assert CellLines(pickle.loads(pickle.dumps(read_scenario(path).reference))).start() == (15, 16)
 
 
 @pytest.mark.parametrize("source", ["built", "openspiel:kuhn_poker"])
 def test_a_game_without_a_file_has_no_lines(source):
     built = posg_sim.build({"ann": [0, 1]}, 0, lambda state, _: {"reward": {"ann": 1}}, 1)
     game = built if source == "built" else posg_sim.load(source)
-    sources = SourceMap(game)
+    sources = CellLines(game)
     assert sources.row(0) == sources.start() == sources.horizon() == sources.discount() == ()
-    assert set(infosets_of(game)[0]) == {()}
-
-
-@needs_public
-def test_the_information_sets_of_public_trees_are_the_lines_of_their_nodes():
-    paths = [*PUBLIC.glob("llm_games/kuhn_poker/generated/*.efg"), PUBLIC / "open_spiel/leduc_poker.efg"]
-    valid = [path for path in paths if posg_sim.audit(path).valid]
-    assert len(valid) > 10
-    for path in valid:
-        game = posg_sim.load(path)
-        nodes = [{} for _ in game.agents]
-        for line, text in enumerate(path.read_text().split("\n"), start=1):
-            if node := re.match(r'\s*p "[^"]*" (\d+) (\d+) [^{]*\{\s*"[^"]*"\s*"', text):
-                nodes[int(node[1]) - 1].setdefault(node[2], []).append(line)
-        assert infosets_of(game) == [sorted(map(tuple, own.values())) for own in nodes], path.name
 
 
 @needs_public
 def test_the_wrong_leaves_of_a_generated_kuhn_poker():
     (path,) = PUBLIC.glob("llm_games/kuhn_poker/generated/*40*")
     game = posg_sim.load(path)
-    sources, outcomes = SourceMap(game), game.tables.outcomes
+    sources, outcomes = CellLines(game), game.tables.outcomes
     paid = {sources.reward(n, 0): outcomes.reward[n, 0] for n in range(len(outcomes))}
     for line in (16, 19, 22, 43, 46, 49):
         assert paid[line,] == float(re.search(r"\{\s*(-?\d+)", path.read_text().split("\n")[line - 1])[1])

@@ -197,5 +197,5 @@ def test_samples_get_seeds_of_their_own_that_repeat():
 
 def test_a_missing_package_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(InputError, match=r"posg-sim\[llm\]"):
+    with pytest.raises(InputError, match="pip install openai"):
         Client(Endpoint(LOOPBACK))

@@ -136,4 +136,4 @@ def test_a_scheduler_that_is_not_there_or_no_dask_is_a_clear_error(monkeypatch):
         )
         assert "No Dask scheduler answers at 127.0.0.1" in run(*command).err
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert "posg-sim[cluster]" in run(*command).err
+        assert "pip install distributed" in run(*command).err

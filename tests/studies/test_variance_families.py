@@ -4,10 +4,10 @@ from itertools import combinations
 import pytest
 
 from posg_sim.base.errors import InputError
-from posg_sim.comparison.equivalence.search import are_equivalent
 from posg_sim.studies.distances import behaviour_distance, structure_distance
 from posg_sim.studies.variance.analysis import best_payoffs
 from posg_sim.suite.family_files import bundled_families, load_families
+from tests.support.equivalence import are_equivalent
 
 # Worked out from the wordings: the most that the family's agent gets in an equilibrium.
 VALUES = {

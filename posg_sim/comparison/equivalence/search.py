@@ -22,9 +22,8 @@ from posg_sim.comparison.equivalence.standards import Fit, PayoffStandard
 from posg_sim.comparison.equivalence.verification import Verifier
 from posg_sim.comparison.equivalence.worth import Stakes, dwarfing
 from posg_sim.comparison.links import Alignment
-from posg_sim.extensive.form import ExtensiveForm, extensive_form
+from posg_sim.extensive.form import ExtensiveForm
 from posg_sim.extensive.payments import Payments, payments
-from posg_sim.game.model import Game
 
 SEARCH_WORK = Limit("EQUIVALENCE_WORK", 30_000_000, "units of work in the search for an equivalence")
 
@@ -41,15 +40,6 @@ class Equivalence:
     fit: Fit
     crossings: tuple[Crossing, ...]
     fewest_crossings: bool  # False if the search stopped while fewer were still possible
-
-
-def are_equivalent(first: Game, second: Game, match_names: bool = False) -> bool | None:
-    """Whether the games are equivalent, whatever their names. None if undecided."""
-    try:
-        games = extensive_form(first.tables), extensive_form(second.tables)
-        return find_equivalence(*games, match_names=match_names) is not None
-    except LimitError:
-        return None
 
 
 def find_equivalence(
