@@ -7,7 +7,7 @@ import numpy as np
 from posg_envs.tables import tables_behind
 from posg_sim.base.errors import InputError
 from posg_sim.certification.agents import Agent
-from posg_sim.certification.cuts import best_evidence
+from posg_sim.certification.cuts import best_evidence, mended_evidence
 from posg_sim.certification.evidence import Evidence, from_game, from_simulator, resampled
 from posg_sim.certification.probing import FAMILIES, asking_agent, asking_believer, find_switches
 from posg_sim.certification.results import Certification
@@ -75,6 +75,11 @@ def certify_matched(
 ) -> Certification:
     """`certify` at its defaults, for games already compared. Having nothing in common is no error."""
     return _probed(best_evidence(from_game(structural), model, world, diagnosis), Settings(), None, model)
+
+
+def certify_right(model: Game, world: Game) -> Certification:
+    """A model that is proved right needs no structural match."""
+    return _probed(mended_evidence(model, world, Diagnosis(True, True)), Settings(), None, model)
 
 
 def _require_common_ground(evidence: Evidence) -> None:

@@ -28,16 +28,22 @@ def best_evidence(direct: Evidence, model: Game, world: Game, diagnosis: Diagnos
     # Where the world has the very same transitions, its probabilities stand, though no choice turns on them.
     if not any(faults) or (faults[0] and direct.pairs_off and (listing.believed * listing.actual).all()):
         return direct
-    # A world's parameters have their values: other ones that its constraints allow are not this world.
-    world = replace(world, spec=world.spec.model_copy(update={"parameters": {}}))
+    world = _as_it_stands(world)
     if diagnosis is None and direct.pairs_off:
         is_small = len(model.tables.outcomes) <= _FEW_OUTCOMES
         diagnosis = Diagnosis(True, True, mended=model) if is_small and is_right(model, world) else None
     elif diagnosis is None:
         with suppress(InputError):
             diagnosis = diagnose(model, world)
-    if not (diagnosis and (mended := diagnosis.mended)) or (diagnosis.mistakes and direct.pairs_off):
+    if not (diagnosis and diagnosis.mended) or (diagnosis.mistakes and direct.pairs_off):
         return direct
+    found = mended_evidence(model, world, diagnosis)
+    return found if _faults(found) < faults else direct
+
+
+def mended_evidence(model: Game, world: Game, diagnosis: Diagnosis) -> Evidence:
+    """The diagnosis must be proved. A right model is its own mend."""
+    mended, world = diagnosis.mended or model, _as_it_stands(world)
     if diagnosis.mistakes:
         found = from_game(compare_structure(model.tables, mended.tables))
     else:
@@ -53,7 +59,12 @@ def best_evidence(direct: Evidence, model: Game, world: Game, diagnosis: Diagnos
         found = replace(found, differences=[*found.differences, _OTHER_PAYOFFS])
     elif not is_right(mended, world, payoffs="exact", tolerance=_ROUNDING):
         found = replace(found, drift=DEFAULT_TOLERANCE)
-    return found if _faults(found) < faults else direct
+    return found
+
+
+def _as_it_stands(world: Game) -> Game:
+    """Other values that its constraints allow for its parameters are not this world."""
+    return replace(world, spec=world.spec.model_copy(update={"parameters": {}}))
 
 
 def _faults(evidence: Evidence) -> tuple[int, int, int]:

@@ -102,7 +102,7 @@ def judge(candidate: Candidate, scenario: Scenario, settings: Settings) -> Resul
         ):
             result["reference_solution"] = solved
         diagnosis = _add_diagnosis(result, game, reference, scenario, settings)
-        if structural:
+        if structural or result["right"]:
             result["certification"] = _certified(structural, game, reference, diagnosis)
     return result
 
@@ -184,7 +184,8 @@ def _add_comparison(
         add_verdict(None)
         may_be_copy = result["right"] is not False and _rewards(ours) == _rewards(theirs)
         if len(ours.outcomes) + len(theirs.outcomes) > MATCHED_OUTCOMES.value and not may_be_copy:
-            result["notes"].append(f"No F1 or certification: the games have {MATCHED_OUTCOMES.explain()}.")
+            missing = "F1" if result["right"] else "F1 or certification"
+            result["notes"].append(f"No {missing}: the games have {MATCHED_OUTCOMES.explain()}.")
             return None
     structural = compare_structure(ours, theirs)
     if (verdict := result["behavioural"]) and structural.exact and verdict["verdict"] == "equivalent":
@@ -200,11 +201,15 @@ def _rewards(tables: Tables) -> list[float]:
     return sorted(tables.outcomes.reward.ravel().tolist())
 
 
-def _certified(structural: "Structural", model: Game, world: Game, diagnosis: "Diagnosis") -> Certified:
-    from posg_sim.certification.certifying import certify_matched
+def _certified(
+    structural: "Structural | None", model: Game, world: Game, diagnosis: "Diagnosis"
+) -> Certified:
+    from posg_sim.certification.certifying import certify_matched, certify_right
     from posg_sim.certification.results import STATUSES
 
-    certification = certify_matched(structural, model, world, diagnosis)
+    certification = (
+        certify_matched(structural, model, world, diagnosis) if structural else certify_right(model, world)
+    )
     certified = cast(Certified, certification.counts | {"rests_on": certification.rests_on})
     if sum(certification.counts[status] for status in STATUSES) <= _MOST_ROWS_KEPT:
         certified["transitions"] = [transition.to_json() for transition in certification.transitions]

@@ -49,6 +49,8 @@ def long_trials(seed, diagnose=False, horizon=100):
         trial = Trial(
             seed, family, "deep " * bool(depth) + "change", [found[1], *how], is_right(candidate, reference)
         )
+        if trial.right and not depth and _stops_mattering(found[0], data):
+            return trials
         if diagnose and named:
             if len(change["rules"]) <= _MOST_RULES_WRITTEN:
                 candidate = game_from_text(yaml_text(candidate), "candidate.yaml")
@@ -67,6 +69,11 @@ def _change_that_matters(data, rng, depth):
             found = changed_in_one_rule(data, random.Random(seed), depth)
             return found if game_of(found[0]).tables.earliest_step.max() >= depth else None
     return None
+
+
+def _stops_mattering(change, data):
+    """A change may reverse a bystander's payoffs in a few steps, and only rescale them in more."""
+    return unrolled_right(*(game_of(own | {"horizon": 2 * _SHORT}) for own in (change, data)))
 
 
 def both_routes(seed):
