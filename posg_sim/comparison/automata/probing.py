@@ -14,11 +14,15 @@ from posg_envs.tables import WAIT
 from posg_sim.base.arrays import Hashes, grouped, hashed
 from posg_sim.comparison.automata.arithmetic import Numbers
 from posg_sim.comparison.automata.pair import Pair
+from posg_sim.comparison.automata.proportions import Proportion
 from posg_sim.comparison.automata.values import Values
 from posg_solvers.budget import CALL, Budget
 
 MOST_PROBED = 5
 """Agents. Any others play uniformly, so agreement then proves nothing."""
+
+OPENING = 6
+"""Steps. Far from the end a choice may be worth too little for floating point, but not for residues."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +76,15 @@ def probes(pair: Pair, colours: Hashes, values: Sequence[Values], budget: Budget
         if not arithmetic.exact:
             largest = max(mass.max() for mass in masses)
             masses = [mass / largest for mass in masses]
+
+
+def admitted(
+    figures: Sequence[Figures], reach: Proportion, fits: Sequence[Proportion], drift: float = 0
+) -> bool:
+    """Whether one step's figures leave each proportion possible. `fits` is by place."""
+    ours, theirs = figures
+    gains = (fit.admits(ours.gain_of(place), theirs.gain_of(place), drift) for place, fit in enumerate(fits))
+    return reach.admits(ours.reach, theirs.reach) and all(gains)
 
 
 def _advance(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import product, zip_longest
+from itertools import islice, product, zip_longest
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from posg_sim.comparison.automata.coalescing import UniformPlans
 from posg_sim.comparison.automata.moments import is_regular, moments
 from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
-from posg_sim.comparison.automata.probing import probed, probes
+from posg_sim.comparison.automata.probing import OPENING, probed, probes
 from posg_sim.comparison.automata.proportions import Proportion
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.automata.steps import Step
@@ -29,6 +29,7 @@ from posg_solvers.budget import Budget, GaveUp
 
 _SHARE = 0.25  # of the work that is left, for one argument
 _PROFILES = 4
+_BEFORE_REWARDS = 150  # steps searched for a wrong chance to show, where returns differ
 _SIDES = "candidate", "reference"
 
 
@@ -80,13 +81,13 @@ class Refuter:
             self._follow_views(budget)
         except Extra as extra:
             return self._of_extra(extra)
-        for values in self._sides.readings():
+        lengths = [OPENING] * (len(pair.phase_at) > 4 * OPENING) + [len(pair.phase_at)]
+        for length, values in ((length, own) for length in lengths for own in self._sides.readings()):
             exact = values[0].arithmetic.exact
             reach, fits = Proportion(exact, 1, 0), {place: Proportion(exact) for place in self._paid}
             with suppress(GaveUp):
-                for time, (ours, theirs) in enumerate(
-                    probes(pair, self._colours, values, Budget(budget.left / 2))
-                ):
+                steps = probes(pair, self._colours, values, Budget(budget.left / 2))
+                for time, (ours, theirs) in enumerate(islice(steps, length)):
                     if not reach.admits(ours.reach, theirs.reach):
                         return self._of_reach(None)
                     for place, fit in fits.items():
@@ -212,7 +213,7 @@ class Refuter:
             f"{'With actions paired by name' if needs_names else 'However actions are paired'}, no positive "
             f"affine transformation makes the expected returns of `{self._agent(place)}` agree."
         )
-        play = self._shown(self._witnesses.of_chances) or self._shown(
+        play = self._shown(partial(self._witnesses.of_chances, _BEFORE_REWARDS)) or self._shown(
             partial(self._witnesses.of_rewards, place)
         )
         return Refutation(play + text, "payoff", needs_names)

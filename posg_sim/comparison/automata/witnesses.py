@@ -37,7 +37,7 @@ class Witnesses:
         self._tolerance = max(10 * tolerance, 1e-9)
         self._words: dict[int, list[tuple[Hashes, Hashes]]] = {}
 
-    def of_chances(self) -> str | None:
+    def of_chances(self, most_steps: int | None = None) -> str | None:
         pair, keys = self._pair, {key: at for at, key in enumerate(sorted(set(self._naming.keys)))}
         named = np.array([keys[key] for key in self._naming.keys])
 
@@ -45,7 +45,7 @@ class Witnesses:
             signals = pair.phases[phase][side].signals
             return [*(hashed(named[own]) for own in signals.T), self._hashes(phase)[side][1]]
 
-        for kind, found in self._first(events):
+        for kind, found in self._first(events, most_steps=most_steps):
             own = pair.phases[pair.phase_at[found.time]][found.side]
             told = [pair.letters[at] for at in own.signals[found.outcome]]
             if kind < pair.places:
@@ -86,12 +86,15 @@ class Witnesses:
         return None
 
     def _first(
-        self, events: Callable[[int, int], list[Hashes]], side: int | None = None
+        self,
+        events: Callable[[int, int], list[Hashes]],
+        side: int | None = None,
+        most_steps: int | None = None,
     ) -> Iterator[tuple[int, _Found]]:
         """The kind of event that first differs. With `side`, it must be the likelier there."""
         pair, masses = self._pair, [[np.ones(1), np.ones(1)]]
         known: dict[int, list[list[np.ndarray]]] = {}
-        for time, phase in enumerate(pair.phase_at):
+        for time, phase in enumerate(pair.phase_at[:most_steps]):
             steps, words = [own.step for own in pair.phases[phase]], self._hashes(phase)
             self._budget.spend(2 * sum(step.cost for step in steps))
             flows = [
