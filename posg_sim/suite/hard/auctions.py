@@ -37,6 +37,8 @@ class Auctions(Family):
     commission_per = Fact([0], [0], [3, 4])
     consolation = Fact([0], [0], [3, 4, 5])
     duty_times = Fact([0], [0], [2, 3])
+    unsure_percent = Fact([0], [0], [10, 15])
+    puzzled_percent = Fact([0], [0], [20, 25])
 
     def paragraphs(self) -> Iterator[str]:
         middle, top = self.level >= 2, self.level == 3
@@ -47,7 +49,7 @@ class Auctions(Family):
             and otherwise a copy. {when(top, "Only the seller knows which.", "Neither bidder knows which.")}
             If genuine, it is worth {_crowns(self.ada_value)} to Ada and {self.ben_value} to Ben. A copy is
             worth {_crowns(self.copy_value)} to either. Each bidder privately reads an appraisal, which says
-            genuine or copy. {self._appraisals()}"""
+            {when(top, "genuine, copy or unsure", "genuine or copy")}. {self._appraisals()}"""
         yield f"""Each bidder then hands in a sealed form, which the other does not see: pass, a low bid of
             {_crowns(self.low)}, or a high bid of {high}. A pass is no bid. Whoever bids pays the house an
             entry fee of {_crowns(self.entry_fee)}, win or lose. If both pass, the painting is unsold.
@@ -82,7 +84,9 @@ class Auctions(Family):
             return f"The two come from different appraisers. {accuracy}"
         if self.level == 3:
             accuracy = f"""An appraiser calls a genuine painting genuine with a chance of
-                {self.right_percent}%, and calls a copy genuine with a chance of {self.fooled_percent}%."""
+                {self.right_percent}%, and calls a copy genuine with a chance of {self.fooled_percent}%. He is
+                unsure of a genuine painting with a chance of {self.unsure_percent}%, and of a copy with a
+                chance of {self.puzzled_percent}%. In every other case he says copy."""
         return f"""With a chance of {self.shared_percent}% the house saves trouble and gives both bidders the
             same appraiser's single opinion; otherwise two appraisers judge independently. Nobody learns which
             was done. {accuracy}"""

@@ -41,11 +41,13 @@ class Cards(Family):
 
     def paragraphs(self) -> Iterator[str]:
         middle, top = self.level >= 2, self.level == 3
+        lowest = when(top, "The ten ranks lowest, then jacks, then queens,", "Jacks rank lowest")
         yield f"""North and South play one hand of cards{when(top, ", under the eye of a steward")}. The pack
-            has four cards: a jack, a queen, a king and a second {self.twin}. Jacks rank lowest and kings
-            highest, and the two {self.twin}s cannot be told apart. Each player puts an ante of
-            {_chips(self.ante)} into the pot. The pack is shuffled, each player is dealt one card, and the
-            other two are laid face down as the widow and the stock. Each player looks at his own card."""
+            has {when(top, "five cards: a ten,", "four cards:")} a jack, a queen, a king and a second
+            {self.twin}. {lowest} and kings highest, and the two {self.twin}s cannot be told apart. Each
+            player puts an ante of {_chips(self.ante)} into the pot. The pack is shuffled, each player is
+            dealt one card, and {when(top, "two more", "the other two")} are laid face down as the widow and
+            the stock. {when(top, "The fifth card is put away unseen.")} Each player looks at his own card."""
         if middle:
             yield f"""Before the betting, North chooses to keep his card or to swap it, unless it is a
                 {self.no_swap}, which he must keep. If he swaps, he takes the widow and looks at it, and his

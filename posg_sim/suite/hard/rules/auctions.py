@@ -27,6 +27,8 @@ SIGNAL_MARGIN = 0
 COMMISSION_PER = 4
 CONSOLATION = 5
 DUTY_TIMES = 2
+UNSURE_PERCENT = 10
+PUZZLED_PERCENT = 25
 
 HIGH = LOW + GAP
 OTHER = {"ada": "ben", "ben": "ada"}
@@ -34,9 +36,10 @@ HAS_SELLER = bool(FORFEIT)
 
 
 def appraisals(genuine):
-    """Whether each bidder's says genuine."""
+    """What each bidder's says."""
     says = (RIGHT_PERCENT if genuine else FOOLED_PERCENT or 100 - RIGHT_PERCENT) / 100
-    one, shared = {True: says, False: 1 - says}, SHARED_PERCENT / 100
+    unsure, shared = (UNSURE_PERCENT if genuine else PUZZLED_PERCENT) / 100, SHARED_PERCENT / 100
+    one = {"genuine": says, "copy": 1 - says - unsure, "unsure": unsure}
     return {(a, b): one[a] * ((1 - shared) * one[b] + shared * (a == b)) for a in one for b in one}
 
 
@@ -59,7 +62,7 @@ def rules(play):
     says, bids = {"ada": ada_says, "ben": ben_says}, {}
     play.tell("seller", "isgenuine" if genuine else "iscopy")
     for step, bidder in enumerate(OTHER):
-        play.tell(bidder, "saysgenuine" if says[bidder] else "sayscopy")
+        play.tell(bidder, f"says{says[bidder]}")
         bids[bidder] = {"pass": 0, "low": LOW, "high": HIGH}[play.ask(step, bidder, ["pass", "low", "high"])]
     gain = {bidder: -ENTRY_FEE if bids[bidder] else 0 for bidder in OTHER}
     leader = "ada" if bids["ada"] > bids["ben"] else "ben"
@@ -92,7 +95,7 @@ def rules(play):
         gain[bidder] -= 0 if pressed or (sold and bidder == leader and len(raised) == 2) else RAISE_FEE
     earned = KEEP_VALUE if genuine else 0
     if sold:
-        earned = pay(gain, leader, price, genuine, says[leader], leader in raised, pressed)
+        earned = pay(gain, leader, price, genuine, says[leader] == "genuine", leader in raised, pressed)
     if not HAS_SELLER:
         return gain
     gain["seller"] = gain.get("seller", 0) + earned

@@ -29,7 +29,7 @@ STEWARD_PRIZE = 3
 TIMIDITY = 4
 STEWARD_TIMES = 2
 
-RANK = {"jack": 0, "queen": 1, "king": 2}
+RANK = {name: at for at, name in enumerate(["ten"] * bool(FINE) + ["jack", "queen", "king"])}
 OTHER = {"north": "south", "south": "north"}
 
 
@@ -41,15 +41,16 @@ def orders(cards):
 
 def deals():
     """North's card, South's, the widow and the stock."""
-    chances = {}
-    for first in orders((*RANK, TWIN)):
+    chances, packs = {}, orders((*RANK, TWIN))
+    for pack in packs:
+        first = pack[:4]
         finals = [first]
         if REDEALT and first[0] == first[1]:
             finals = [(TWIN, *rest) for rest in orders(first[1:])]
             if REDEALT == "north":
                 finals = [(one[1], one[0], *one[2:]) for one in finals]
         for final in finals:
-            chances[final] = chances.get(final, 0) + 1 / 24 / len(finals)
+            chances[final] = chances.get(final, 0) + 1 / len(packs) / len(finals)
     return chances
 
 
@@ -134,7 +135,8 @@ def showdown(cards, stake, cautioned):
     if cards["north"] == cards["south"]:
         return OTHER[cautioned] if cautioned else TIE_WINNER
     low, high = ("north", "south") if cards["north"] < cards["south"] else ("south", "north")
-    is_upset = cards[high] - cards[low] == 2 and (stake > ANTE) == UPSET_AFTER_BET and cautioned != low
+    is_jack_and_king = (cards[low], cards[high]) == (RANK["jack"], RANK["king"])
+    is_upset = is_jack_and_king and (stake > ANTE) == UPSET_AFTER_BET and cautioned != low
     return low if is_upset else high
 
 
