@@ -14,6 +14,7 @@ from posg_sim.cli.output import counts_text, number_text, print_line, print_para
 from posg_sim.evaluation.measures import CHANGED, errors_of, mistake_text
 from posg_sim.evaluation.reading import Run
 from posg_sim.evaluation.records import Group, Result
+from posg_sim.suite.scenario_files import HARD
 
 _ERRORS_SHOWN = 3
 _ROWS_IN_A_TABLE = 200
@@ -38,6 +39,8 @@ def print_run(run: Run, details: bool, kept: bool) -> None:
     else:
         print_conclusion(run.summary)
         details = True
+    if "recorded" in run.manifest["settings"] and all(own["track"] != HARD for own in run.summary["groups"]):
+        print_line("--scenarios hard judges a strong model's harder games, in a few minutes.")
     if not details:
         print_line(
             "--details lists each candidate and measure, and --out DIR keeps a report."

@@ -87,7 +87,8 @@ class Evaluator:
         if not candidates:
             raise InputError("No recorded generation answers these scenarios. Give --model, or candidates.")
         with self._opened({"recorded": [scenario.name for scenario in scenarios]}) as folder:
-            folder.note(origins={recording["model"]: recording["how"] for recording in recordings()})
+            models = {candidate.labels.get("model") for candidate in candidates}
+            folder.note(origins={own["model"]: own["how"] for own in recordings() if own["model"] in models})
             write_scenarios(folder.path, scenarios)
             write_candidates(folder.path, candidates)
             yield self._scored(folder, scenarios)

@@ -21,7 +21,13 @@ from posg_sim.mending.labels import share_names
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
-from posg_sim.mending.rules.mending import mend_by_openings, mend_by_pairing, mend_by_play, mend_by_tables
+from posg_sim.mending.rules.mending import (
+    mend_by_openings,
+    mend_by_pairing,
+    mend_by_play,
+    mend_by_splitting,
+    mend_by_tables,
+)
 from posg_sim.mending.task import MOST_MISTAKES, WORK, Mend, Task
 from posg_sim.mending.trees.aligning import Draws
 from posg_sim.mending.trees.mending import efg_of, has_its_shape, mend_tree
@@ -121,6 +127,7 @@ def diagnose(
             mend = _shortest(mend, attempt(mend_by_tables))
         if not mend or len(mend.mistakes) > 1:
             mend = _shortest(mend, _missing_action(task, attempt))
+        mend = mend or attempt(mend_by_splitting)
     if mend:
         return _proved(mend, candidate, right)
     mistakes = (
@@ -242,7 +249,7 @@ def _proved(mend: Mend, candidate: Game, right: bool | None) -> Diagnosis:
         True,
         mistakes,
         mend.game,
-        notes=(_BY_LIKENESS,) * mend.by_likeness + (_MAY_BE_HARMLESS,) * (right is None),
+        notes=mend.notes + (_BY_LIKENESS,) * mend.by_likeness + (_MAY_BE_HARMLESS,) * (right is None),
     )
     source = candidate._source
     if source and mend.text and (text := whole_text(source, mend.text)):

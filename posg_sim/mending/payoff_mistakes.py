@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from posg_sim.base.arrays import Floats
 from posg_sim.extensive.wording import joined, listed, number
@@ -31,6 +32,10 @@ class Repayment:
         return [(self.old[agent], self.new[agent]) for agent in self.agents]
 
 
+_Cause: TypeAlias = tuple[Callable[[Repayment], Hashable], int, str]
+"""What changes with this cause share, the fewest that show it, and its words."""
+
+
 def payoff_mistakes(
     changes: Sequence[Repayment], names: Sequence[str], written: set[tuple[float, ...]], task: Task
 ) -> list[Mistake]:
@@ -43,7 +48,7 @@ def payoff_mistakes(
     def each(relation: Callable[[float, float], float]) -> Callable[[Repayment], Hashable]:
         return lambda change: (change.agents, *(number(relation(*pair), 6) for pair in change.amounts))
 
-    causes: list[tuple[Callable[[Repayment], Hashable], int, str]] = [
+    causes: list[_Cause] = [
         (swapped, 2, "{who} have each other's payoffs"),
         (lambda change: all(old == -new for old, new in change.amounts) and change.agents, 2, _REVERSED),
         (lambda change: change.new in written, 3, "the payoffs are those of another result"),
@@ -55,18 +60,24 @@ def payoff_mistakes(
         causes.append((each(lambda old, new: new - old), 2, "the payoffs of {who} are off by a fixed amount"))
         ratio = each(lambda old, new: old / new)
         causes.append((lambda change: all(map(all, change.amounts)) and ratio(change), 2, _SCALED))
-    found, left = [], list(changes)
-    for cause, fewest, heading in causes:
-        for key, group in _grouped(left, cause).items():
-            if key and len(_grouped(group, _change)) >= fewest:
-                found.append(_worded(group, names, heading, task))
-                left = [change for change in left if cause(change) != key]
-    found += [_worded(group, names, "", task) for group in _grouped(left, _change).values()]
+    # In a large game, some other result pays almost anything.
+    groups = min(_by_causes(changes, causes), _by_causes(changes, causes[:2] + causes[3:]), key=len)
+    found = [_worded(group, names, heading, task) for group, heading in groups]
     if task.is_built and len(found) > 1 and len(changes) >= _ROWS_OF_A_FORMULA:
         commonest = sorted(_grouped(changes, _change).values(), key=len, reverse=True)
         heading = "the payoffs of {who} are wrong"
         return [_worded([change for group in commonest for change in group], names, heading, task)]
     return found
+
+
+def _by_causes(changes: Sequence[Repayment], causes: Sequence[_Cause]) -> list[tuple[list[Repayment], str]]:
+    found, left = [], list(changes)
+    for cause, fewest, heading in causes:
+        for key, group in _grouped(left, cause).items():
+            if key and len(_grouped(group, _change)) >= fewest:
+                found.append((group, heading))
+                left = [change for change in left if cause(change) != key]
+    return found + [(group, "") for group in _grouped(left, _change).values()]
 
 
 def preference_text(

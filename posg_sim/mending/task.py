@@ -72,6 +72,7 @@ class Mend:
     game: Game
     text: str | None
     by_likeness: bool  # names did not settle what corresponds to what
+    notes: tuple[str, ...] = ()
 
 
 def mistake(kind: Kind, agents: Iterable[str], lines: Iterable[int | None], text: str) -> Mistake:

@@ -4,8 +4,11 @@ import pytest
 
 from posg_sim.evaluation.sources import recordings
 from posg_sim.generation.generating import Method
+from posg_sim.runs.candidates import FIRST
 from posg_sim.runs.journal import digest
 from posg_sim.suite.candidates import changed_candidates
+from posg_sim.suite.hard.drawing import draw_scenarios
+from posg_sim.suite.hard.family import LEVELS
 from posg_sim.suite.scenarios import TRACKS, load_scenarios
 from tests.support.commands import run
 
@@ -20,21 +23,37 @@ def document(folder):
     return run("evaluate", "--out", folder, "--json").json
 
 
-def test_recordings_answer_todays_prompts_and_leave_out_no_scenario_of_their_tracks():
-    scenarios, covered = load_scenarios(), set()
+def in_the_first_tracks():
+    return [recording for recording in recordings() if "kuhn_poker" in recording["replies"]]
+
+
+def test_recordings_answer_todays_prompts_and_leave_out_no_scenario_of_their_tracks_and_levels():
+    scenarios = {one.name: (one.description, one.track) for one in load_scenarios()}
+    scenarios |= {one.name: (one.draw.description(), one.draw.level) for one in draw_scenarios()}
+    covered = set()
     for recording in recordings():
-        tracks = {scenario.track for scenario in scenarios if scenario.name in recording["replies"]}
+        parts = {scenarios[name][1] for name in recording["replies"]}
         prompt = Method(**recording.get("method", {})).opening
-        asked = {one.name: digest(prompt(one.description)) for one in scenarios if one.track in tracks}
+        asked = {name: digest(prompt(text)) for name, (text, part) in scenarios.items() if part in parts}
         assert {name: recorded["prompt"] for name, recorded in recording["replies"].items()} == asked
         assert recording["posg_recorded"] == 1
-        covered |= tracks
-    assert covered == set(TRACKS)
+        covered |= parts
+    assert covered == {*TRACKS, *LEVELS}
+
+
+def test_right_answers_on_the_hard_track_are_certified_however_long():
+    results = run("evaluate", "--scenarios", "pursuit_level3_seed0_1", "--json").json["results"]
+    assert [result["model"] for result in results] == ["claude-programs", "claude-rules"]
+    for result in results:
+        counts = result["certification"]
+        assert result["right"] and counts["certified"] > 500
+        assert counts["refuted"] == counts["undecided"] == counts["unmatched"] == counts["wrong_rewards"] == 0
 
 
 def test_every_bundled_candidate_is_judged_and_says_where_it_is_from(document):
     origins = [result["origin"] for result in document["results"]]
-    assert origins.count("model-written") == sum(len(recording["replies"]) for recording in recordings())
+    firsts = [result["origin"] for result in document["results"] if result.get("stage") == FIRST]
+    assert firsts == ["model-written"] * sum(len(recording["replies"]) for recording in in_the_first_tracks())
     assert origins.count("deliberately changed") == len(list(changed_candidates()))
     assert [
         result["candidate"]
@@ -54,7 +73,7 @@ def test_play_in_the_environment_returns_the_solvers_values(document):
 
 def test_the_table_names_each_source_and_ends_with_the_headline(document, folder):
     printed = run("evaluate", "--out", folder, "--details").out
-    assert all(recording["how"] in printed for recording in recordings())
+    assert all(recording["how"] in printed for recording in in_the_first_tracks())
     assert "solved" in printed and "== deliberately changed ==" in printed
     counts = document["summary"]["headline"]
     assert f"Of {counts['valid']} valid first passes with a reference: {counts['wrong']} wrong" in printed

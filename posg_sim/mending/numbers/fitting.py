@@ -64,6 +64,23 @@ def fits(written: Written, task: Task) -> Iterator[Fit]:
     return iter(sorted(found, key=lambda fit: round(fit.cost, 6))[:_FITS_PROVED])
 
 
+def shortfalls(game: Game, task: Task) -> Iterator[tuple[tuple[int, ...], tuple[float, ...] | None]]:
+    """Each play's outcomes, and what any returns there lack. Nothing, unless only returns are wrong."""
+    ours, theirs = outline_of(game), outline_of(task.reference)
+    batch = [] if ours.distance(theirs) else next(iter(matchings(ours, theirs, task)), [])
+    for matching in batch[:1]:
+        ends = matching.terminals
+        if (ends >= 0).all() and same(ours.chance, theirs.chance[ends], task.tolerance).all():
+            gaps = np.zeros_like(ours.returns)
+            for agent, other in matching.agents.items():
+                own = ours.returns[:, agent]
+                gaps[:, agent] = nearest(own, theirs.returns[ends, other], task) - own
+            lacks = [tuple(float(f"{gap:.6g}") for gap in own) if any(own) else None for own in gaps.tolist()]
+            plays = plays_of(ours, task.budget)
+            for outcomes, terminal in zip(plays.outcomes, plays.terminal.tolist(), strict=True):
+                yield tuple(outcomes[outcomes >= 0].tolist()), lacks[terminal]
+
+
 def without_free_numbers(fit: Fit, written: Written, works: Callable[[Fit], bool], task: Task) -> Fit:
     """A fit aims at the example values of the reference's parameters. Its constraints may ask for less."""
     if not task.reference.parameters:

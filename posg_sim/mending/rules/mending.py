@@ -6,6 +6,7 @@ import yaml
 
 from posg_sim.base.errors import GameError
 from posg_sim.comparison.equivalence.by_tables import is_long
+from posg_sim.extensive.wording import listed
 from posg_sim.formats.native.yaml_tree import parse_yaml
 from posg_sim.formats.reading import game_from_text
 from posg_sim.game.retiming import retimed
@@ -15,8 +16,10 @@ from posg_sim.mending.rules.counterparts import Counterparts
 from posg_sim.mending.rules.drafts import Draft, Edit, first_draft
 from posg_sim.mending.rules.editing import edited_yaml
 from posg_sim.mending.rules.key_edits import horizon_edit
+from posg_sim.mending.rules.numbers import refitted
 from posg_sim.mending.rules.pairing import paired
 from posg_sim.mending.rules.search import Search
+from posg_sim.mending.rules.splitting import split
 from posg_sim.mending.task import Mend, Task
 from posg_sim.solving.controllers import unrolls_cheaply
 
@@ -28,6 +31,21 @@ def mend_by_play(task: Task) -> Mend | None:
     """From how the unrolled games differ, however their states are cut."""
     found = Search(task).run(first := first_draft(task.candidate))
     return _mend(first, found, not share_names(found.game, task.reference)) if found else None
+
+
+def mend_by_splitting(task: Task) -> Mend | None:
+    """Where only returns are wrong, but plays that must pay differently end by the same rule."""
+    first = first_draft(task.candidate)
+    if task.payoffs == "ignored" or not (parted := split(first, task)):
+        return None
+    for found in refitted(parted[0], task, by_row=True):
+        if {each.kind for each in found.mistakes} == {"payoff"} and task.accepts(found.game):
+            mend = _mend(first, found, not share_names(found.game, task.reference))
+            note = (
+                f"The mend splits {listed(parted[1], ' and ')}, where plays that must pay differently meet."
+            )
+            return replace(mend, notes=(note,))
+    return None
 
 
 def mend_by_openings(task: Task) -> Mend | None:

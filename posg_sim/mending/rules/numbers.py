@@ -19,9 +19,9 @@ from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed
 from posg_sim.mending.task import Task, by_cause, chances_text, mistake
 
 
-def refitted(draft: Draft, task: Task) -> Iterator[Draft]:
-    """Drafts whose numbers may be right, from the likeliest."""
-    numbers = _Numbers(draft)
+def refitted(draft: Draft, task: Task, by_row: bool = False) -> Iterator[Draft]:
+    """Drafts whose numbers may be right, from the likeliest. `by_row` changes no rule of several rows."""
+    numbers = _Numbers(draft, by_row)
     numbers.written.familiar_draws = list(_distributions(task.reference.spec))
 
     def works(fit: Fit) -> bool:
@@ -83,7 +83,7 @@ def _wrong_signal(
 
 
 class _Numbers:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, by_row: bool) -> None:
         self._draft, self.written = draft, Written(draft.game)
         spec, tables, sources = draft.game.spec, draft.game.tables, draft.sources
         self._distributions: dict[Place, int] = {}
@@ -103,6 +103,9 @@ class _Numbers:
         self._rewards = [
             key for key, own in rewards.items() if key[1] is None or own != rewards[key[0], None]
         ]
+        if by_row:
+            shared = {place for place, row in self._rewards if row is not None}
+            self._rewards = [key for key in self._rewards if key[1] is not None or key[0] not in shared]
         has_new_agent = any(agent in draft.loose for agent in tables.agents)
         for index, (place, row) in enumerate(self._rewards):
             self.written.rewards.append((tables.agents.index(str(place[-1])), rewards[place, row]))
