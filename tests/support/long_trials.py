@@ -65,10 +65,16 @@ def _change_that_matters(data, rng, depth):
     for seed in [rng.random() for _ in range(10)]:
         near = changed_in_one_rule(short, random.Random(seed), bool(depth))[0]
         if unrolled_right(game_of(near), game_of(short), "affine") is False:
-            # In a game that always ends sooner, a deep change changes nothing.
             found = changed_in_one_rule(data, random.Random(seed), depth)
-            return found if game_of(found[0]).tables.earliest_step.max() >= depth else None
+            return found if _is_reached(found[0], data) else None
     return None
+
+
+def _is_reached(change, data):
+    """Play may always have ended, or left the changed rule's state for good, before a deep change."""
+    tables, rules = game_of(change).tables, zip(change["rules"], data["rules"], strict=False)
+    states = [tables.states.index(own["state"]) for own, rule in rules if own != rule]
+    return any(tables.earliest_step[state] >= 0 for state in states)
 
 
 def _stops_mattering(change, data):
