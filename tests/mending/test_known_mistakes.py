@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from posg_sim import build, compare, diagnose, load
+from posg_sim import build, compare, diagnose, load, save
 from posg_sim.formats.reading import game_from_text
 from tests.support.mistakes import case_for, grade, patched_text
 from tests.support.places import PUBLIC, ROOT, needs_public
@@ -179,3 +179,18 @@ def test_joined_sets_keep_labels_that_are_true_of_each_node():
     found = diagnose(tree('2 "" { "stay" "right" }'), reference)
     assert [each.kind for each in found.mistakes] == ["knows_too_much"]
     assert found.patch.count('{ "stay" "left or right" }') == 2
+
+
+@pytest.mark.parametrize("suffix", [".yaml", ".efg"])
+def test_a_game_of_hundreds_of_choices_in_a_row(tmp_path, suffix):
+    def ladder(last):
+        def step(rung, actions):
+            if actions["ann"] == "climb":
+                return {"next": rung + 1}
+            return {"next": "off", "reward": {"ann": last if rung == 140 else rung % 7}}
+
+        return build({"ann": ["climb", "jump"]}, 0, step, 150, terminal=lambda rung: rung == "off")
+
+    save(ladder(9), path := tmp_path / f"ladder{suffix}")
+    found = diagnose(load(path), ladder(0))
+    assert found.proved and [mistake.kind for mistake in found.mistakes] == ["payoff"]

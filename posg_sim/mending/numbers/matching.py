@@ -6,6 +6,7 @@ Given the others' pairings, one agent's best is a tree of assignment problems. A
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -22,6 +23,7 @@ _Worth = Callable[[int, int], tuple[float, list[tuple[int, int]]]]
 
 _SWEEPS = 4
 _STARTS = 4
+_DEEPEST = 30  # choices in a row that the recursion follows
 _SHAPE = 1e4  # outweighs any agreement of numbers
 _SAME_LABELS = 0.05
 
@@ -189,6 +191,12 @@ class _Matcher:
                 return -1, []
             return assigned(left, right, [ours.action_labels, theirs.action_labels], of_sequences)
 
+        # Deep pairs first, so that the recursion above them soon meets the cache.
+        for depth in reversed(range(_DEEPEST, int(ours.tree.depth.max(initial=0)) + 1, _DEEPEST)):
+            for pair in product(
+                *(np.flatnonzero(own.tree.depth == depth).tolist() for own in (ours, theirs))
+            ):
+                of_infosets(*pair)
         paired, pending = np.full(ours.tree.sequences, -1), [(0, 0)]
         for one, two in pending:
             paired[one] = two
