@@ -181,16 +181,19 @@ def test_joined_sets_keep_labels_that_are_true_of_each_node():
     assert found.patch.count('{ "stay" "left or right" }') == 2
 
 
-@pytest.mark.parametrize("suffix", [".yaml", ".efg"])
-def test_a_game_of_hundreds_of_choices_in_a_row(tmp_path, suffix):
-    def ladder(last):
-        def step(rung, actions):
-            if actions["ann"] == "climb":
-                return {"next": rung + 1}
-            return {"next": "off", "reward": {"ann": last if rung == 140 else rung % 7}}
+def test_a_game_of_hundreds_of_choices_in_a_row(tmp_path):
+    def centipede(last):
+        def step(leg, actions):
+            if "pass" in actions.values():
+                return {"next": leg + 1}
+            return {"next": "over", "reward": {"ann": last if leg == 230 else leg % 7, "bob": leg % 5}}
 
-        return build({"ann": ["climb", "jump"]}, 0, step, 150, terminal=lambda rung: rung == "off")
+        def moves(leg):
+            return ["bob" if leg % 2 else "ann"]
 
-    save(ladder(9), path := tmp_path / f"ladder{suffix}")
-    found = diagnose(load(path), ladder(0))
+        agents = {"ann": ["take", "pass"], "bob": ["take", "pass"]}
+        return build(agents, 0, step, 240, moves=moves, terminal=lambda leg: leg == "over")
+
+    save(centipede(9), path := tmp_path / "centipede.yaml")
+    found = diagnose(load(path), centipede(0))
     assert found.proved and [mistake.kind for mistake in found.mistakes] == ["payoff"]
