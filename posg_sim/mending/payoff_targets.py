@@ -56,7 +56,7 @@ def units(ours: Floats, theirs: Floats, task: Task) -> list[tuple[float, float]]
     known = ~np.isnan(ours)
     if task.units_are_fixed or not known.any():
         return [(1.0, 0.0)]
-    ours, theirs = ours[known], theirs[known]
+    ours, theirs, their_range = ours[known], theirs[known], np.ptp(theirs)
     seen = Counter(zip(theirs.tolist(), ours.tolist(), strict=True))
     points = sorted(sorted(seen, key=lambda point: (-seen[point], abs(point[0])))[:_POINTS_FITTED])
     maps = [(1.0, 0.0), *((1.0, y - x) for x, y in points), *((y / x, 0.0) for x, y in points if x * y > 0)]
@@ -71,6 +71,9 @@ def units(ours: Floats, theirs: Floats, task: Task) -> list[tuple[float, float]]
     cost[1:] += faulted[1:].any(axis=1)  # any two points lie on a line
     # Units that explain little are an accident.
     cost[1:] += len(ours) * (faulted.mean(axis=1) > np.where(shifts.ravel(), 1 / 3, 1 / 2))[1:]
+    # So is a line through two payoffs that puts the others far outside all that the candidate pays.
+    is_thin = np.array([len(set(theirs[~own])) <= 2 for own in faulted]) & faulted.any(axis=1)
+    cost += len(ours) * (is_thin & (shifts != 0).ravel() & (scales.ravel() * their_range > 3 * np.ptp(ours)))
     return [maps[index] for index in np.argsort(cost, kind="stable")]
 
 

@@ -197,3 +197,10 @@ def test_a_game_of_hundreds_of_choices_in_a_row(tmp_path):
     save(centipede(9), path := tmp_path / "centipede.yaml")
     found = diagnose(load(path), centipede(0))
     assert found.proved and [mistake.kind for mistake in found.mistakes] == ["payoff"]
+
+
+@needs_public
+def test_two_payoffs_that_happen_to_line_up_set_no_units():
+    folder = PUBLIC / "llm_games/kuhn_poker"
+    found = diagnose(load(folder / "generated/41.efg"), load(folder / "reference.efg"))
+    assert found.proved and abs(found.mended.tables.outcomes.reward).max() == 2
