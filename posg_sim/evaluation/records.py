@@ -65,7 +65,7 @@ class Result(CandidateLabels):
     stopped: NotRequired[str]  # the cause
     right: NotRequired[bool | None]  # results of the first release lack these; see `measures.right_of`
     diagnosis: NotRequired[DiagnosisJson | None]
-    stopped_late: NotRequired[str]  # the cause, if it was only the diagnosis that was stopped
+    stopped_late: NotRequired[str]  # the cause, if the verdict was reached first
 
 
 class Estimate(TypedDict):

@@ -78,8 +78,9 @@ def test_an_outcome_of_one_side_alone_has_probability_0_on_the_other():
 
 
 def test_a_transition_with_no_counterpart_is_unmatched_on_either_side():
+    """A sampled world gives no mend to stand in for it."""
     model, world = pair("bluff/telling_pause")
-    for result in posg_sim.certify(model, world), posg_sim.certify(world, model):
+    for result in posg_sim.certify(model, world, samples=100), posg_sim.certify(world, model, samples=100):
         assert sorted(places(result, "unmatched")) == [("high", "pause"), ("pause", "high_raised")]
 
 

@@ -225,17 +225,16 @@ def test_files_find_their_scenario_by_name(tmp_path):
     assert "stray.yaml: neither the file nor its folder" in run("evaluate", *arguments).err
 
 
-def test_a_candidate_past_its_limit_is_valid_and_undecided_until_the_limit_is_raised(tmp_path):
+def test_a_candidate_past_its_limit_is_valid_and_unfinished_until_the_limit_is_raised(tmp_path):
     arguments = ("evaluate", "bluff", "--reference", "bluff", "--workers", 1, "--out", "run", "--json")
     many = ("--episodes", 20_000)
     [result] = run(*arguments, *many, "--max-seconds", 0.1).json["results"]
-    assert (result["valid"], result["behavioural"]["verdict"], result["stopped"]) == (
-        True,
-        "undecided",
-        "time",
-    )
+    verdict, cause = result["behavioural"]["verdict"], "stopped" if "stopped" in result else "stopped_late"
+    assert (verdict, cause) in [("undecided", "stopped"), ("identical", "stopped_late")]
+    assert (result["valid"], result[cause], result["solution"]) == (True, "time", None)
     assert "limit of 0.1 s" in result["notes"][0]
-    assert verdicts(run(*arguments, *many).json) == ["identical"]
+    [result] = run(*arguments, *many).json["results"]
+    assert result["behavioural"]["verdict"] == "identical" and result["solution"] and cause not in result
 
 
 @pytest.mark.parametrize(

@@ -83,8 +83,9 @@ def test_a_wrong_game_is_diagnosed_and_counted_by_its_kind_of_mistake():
 
 
 def test_a_diagnosis_that_is_stopped_does_not_cost_the_verdict(monkeypatch):
-    stopped = call_limited(workloads.keep_and_spin, {"right": False}, ResourceLimits(seconds=0.2))
-    assert stopped == Stopped("time", stopped.reason, {"right": False})
+    so_far = {"right": False, "notes": []}
+    stopped = call_limited(workloads.keep_and_spin, so_far, ResourceLimits(seconds=0.2))
+    assert stopped == Stopped("time", stopped.reason, so_far)
     monkeypatch.setattr(jobs, "call_limited", lambda *_: stopped)
     result = jobs.judge_within(jobs.Job(Candidate("a", "s", ""), "", Settings()), ResourceLimits())
     assert (result["right"], result["stopped_late"], "stopped" in result) == (False, "time", False)

@@ -18,7 +18,7 @@ from posg_sim.suite.hard.family import LEVELS
 from posg_sim.suite.scenarios import load_scenarios
 from tests.support.commands import run
 
-BUNDLED_PROSE = "cd35e87de377fe77"
+BUNDLED_PROSE = "db5528c39acf5d9a"
 BUNDLED_FACTS = "7ed6ad3abf025e73"
 
 
