@@ -19,7 +19,7 @@ from posg_sim.suite.scenarios import load_scenarios
 from tests.support.commands import run
 
 BUNDLED_PROSE = "db5528c39acf5d9a"
-BUNDLED_FACTS = "7ed6ad3abf025e73"
+BUNDLED_FACTS = "7998f9fedb6ac64e"
 
 
 def one(family, level, seed=0):

@@ -68,8 +68,8 @@ def _copies(draft: Draft, ways: Sequence[_Way]) -> Iterator[Change]:
     for index, rule in enumerate(draft.rules):
         for (way, row), changes in turns.items():
             if draft.sources.rule_of(row) == index:
-                state = [(("state",), names[way])] if way else []
-                rules.append(changed(rule_for_row(draft, row, rule), changes + state))
+                moved: list[Change] = [(("state",), names[way])] if way else []
+                rules.append(changed(rule_for_row(draft, row, rule), changes + moved))
         listed = spec.rules[index].state or []
         copies = [name for way, name in names.items() if tables.states[original[way]] in listed]
         rules.append(changed(rule, [(("state",), [*listed, *copies])] if copies else []))
