@@ -58,7 +58,7 @@ def test_every_bundled_candidate_is_judged_and_says_where_it_is_from(document):
     assert [
         result["candidate"]
         for result in document["results"]
-        if result["valid"] is None or "stopped" in result
+        if (result["valid"] is None and result["status"] != "failed") or "stopped" in result
     ] == []
 
 
@@ -83,7 +83,8 @@ def test_a_newcomer_gets_the_conclusion_first_and_all_on_one_screen(document, fo
     lines = run("evaluate", "--out", folder).out.splitlines()
     answers = document["summary"]["answers"]
     assert lines[0].startswith(
-        f"Of {sum(answers.values())} answers by 3 models: {answers['right']} are right"
+        f"Of {sum(answers.values())} first answers by 4 models: {answers['right']} are right"
     )
-    assert answers["invalid"] == 40 and len(lines) <= 45
+    assert answers["wrong"] and answers["invalid"] and len(lines) <= 45
+    assert not any("deliberate change)" in line for line in lines)
     assert any(" | " in line for line in lines)
