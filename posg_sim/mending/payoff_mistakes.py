@@ -51,7 +51,7 @@ def payoff_mistakes(
     causes: list[_Cause] = [
         (swapped, 2, "{who} have each other's payoffs"),
         (lambda change: all(old == -new for old, new in change.amounts) and change.agents, 2, _REVERSED),
-        (lambda change: change.new in written, 3, "the payoffs are those of another result"),
+        (lambda change: change.new in written, 3, _MISPLACED),
         (lambda change: change.old, 3, "endings that should differ all pay the same"),
     ]
     if task.numbers_are_free:
@@ -61,7 +61,8 @@ def payoff_mistakes(
         ratio = each(lambda old, new: old / new)
         causes.append((lambda change: all(map(all, change.amounts)) and ratio(change), 2, _SCALED))
     # In a large game, some other result pays almost anything.
-    groups = min(_by_causes(changes, causes), _by_causes(changes, causes[:2] + causes[3:]), key=len)
+    surer = [(cause, fewest, heading) for cause, fewest, heading in causes if heading != _MISPLACED]
+    groups = min(_by_causes(changes, causes), _by_causes(changes, surer), key=len)
     found = [_worded(group, names, heading, task) for group, heading in groups]
     if task.is_built and len(found) > 1 and len(changes) >= _ROWS_OF_A_FORMULA:
         commonest = sorted(_grouped(changes, _change).values(), key=len, reverse=True)
@@ -94,6 +95,7 @@ def preference_text(
 
 _ROWS_OF_A_FORMULA = 5  # so many wrong rewards in a built game are taken to have one cause
 _SIGNS_SHOWN = 4
+_MISPLACED = "the payoffs are those of another result"
 _REVERSED = "the payoffs of {who} have the wrong sign"
 _SCALED = "the payoffs of {who} are off by a fixed factor"
 

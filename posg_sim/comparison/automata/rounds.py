@@ -14,6 +14,7 @@ import numpy as np
 from posg_sim.base.arrays import Floats
 from posg_sim.comparison.automata.arithmetic import Inexact
 from posg_sim.comparison.automata.steps import Step
+from posg_sim.comparison.automata.values import smallest_rewards
 
 _LARGEST_DENOMINATOR = 100
 _LONGEST_ROUND = 12  # steps
@@ -39,9 +40,8 @@ def by_rounds(steps: Sequence[Step], unit: Floats, tolerance: float) -> tuple[li
         found.append(own)
         if (length := 0 if carried == 1 else length + 1) > _LONGEST_ROUND:
             raise Inexact
-    sizes, within = np.abs(np.vstack([step.reward for step in set(found)])), tolerance / 2 * unit
-    finest = sizes.min(axis=0, initial=np.inf, where=sizes > within)
-    unit = np.where(np.isfinite(finest), finest, unit)
+    within = tolerance / 2 * unit
+    unit = smallest_rewards(np.vstack([step.reward for step in set(found)]), within, unit)
     plain = {own: replace(own, reward=unit * _plain(own.reward / unit, within / unit)) for own in set(found)}
     return [plain[step] for step in found], unit
 

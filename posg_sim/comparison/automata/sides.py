@@ -120,7 +120,7 @@ class Sides:
         return None
 
     def _by_rounds(self, game: Tables, steps: list[Step]) -> Values:
-        steps, unit = by_rounds(steps, smallest_rewards(game), self.tolerance)
+        steps, unit = by_rounds(steps, smallest_rewards(game.outcomes.reward), self.tolerance)
         return Values(game, steps, Modular(self.tolerance), self.tolerance, self.budget, unit=unit)
 
     def readings(self) -> Iterator[list[Values]]:

@@ -31,11 +31,11 @@ class Reading:
     joint: Numbers  # (rows, 1) and of the joint action
 
 
-def smallest_rewards(tables: Tables) -> Floats:
-    """By agent, in size. It is 1 for an agent who is never paid."""
-    sizes = np.abs(tables.outcomes.reward)
-    finest = sizes.min(axis=0, initial=np.inf, where=sizes > 0)
-    return np.where(np.isfinite(finest), finest, 1.0)
+def smallest_rewards(rewards: Floats, above: Floats | float = 0, default: Floats | float = 1) -> Floats:
+    """By agent, the least size that is `above`. An agent who is never paid so much gets the `default`."""
+    sizes = np.abs(rewards)
+    finest = sizes.min(axis=0, initial=np.inf, where=sizes > above)
+    return np.where(np.isfinite(finest), finest, default)
 
 
 class Values:
@@ -56,7 +56,7 @@ class Values:
         self.tables, self.steps, self.arithmetic, self._budget = tables, steps, arithmetic, budget
         self.tolerance = 0.0 if arithmetic.exact else tolerance + FLOAT_ERROR
         # Exact rewards are counted in the smallest, so that rescaling leaves them plain fractions.
-        usual = smallest_rewards(tables) if arithmetic.exact else np.ones(len(tables.agents))
+        usual = smallest_rewards(tables.outcomes.reward) if arithmetic.exact else np.ones(len(tables.agents))
         self.unit = usual if unit is None else unit
         self._readings: dict[Step, Reading] = {}
         self._links: dict[Step, tuple[Numbers, ...]] = {}

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import TypeAlias
 
@@ -26,7 +25,7 @@ def split(draft: Draft, task: Task) -> tuple[Draft, list[str]] | None:
         return None
     found = draft.edited(Edit("payoff", [], "", list(_copies(draft, ways))), task)
     parted = sorted({tables.states[tables.outcomes.state[ending[-2]]] for ending in endings})
-    return (replace(found, edits=draft.edits), parted) if found else None
+    return (found, parted) if found else None
 
 
 def _endings(plays: Sequence[tuple[_Way, Hashable]]) -> Iterator[_Way]:
