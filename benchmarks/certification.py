@@ -6,8 +6,10 @@ Exits 1 if a target is missed.
 """
 
 import argparse
+import random
 import sys
 import time
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,9 +20,11 @@ from tests.support.certification import (
     interval_misses,
     random_pair,
     random_policy,
-    random_world,
+    random_world_data,
     wrong_verdict_rate,
 )
+from tests.support.games import game_of
+from tests.support.rewrites import renamed
 from tests.support.structure import shuffled
 
 ALPHA = 0.05
@@ -59,14 +63,13 @@ def value_gaps():
 
 def speed():
     """The time includes matching the games and building every row of the result."""
-    world = random_world(0, states=6800, horizon=40)
-    outcomes, first = world.tables.outcomes, world.tables.first_outcome
-    probability = outcomes.probability.copy()
-    for row in range(0, len(first) - 1, 100):
-        probability[first[row] : first[row + 1]] = 1 / (first[row + 1] - first[row])
-    changed = replace(world.tables, outcomes=replace(outcomes, probability=probability))
-    for name, tables in (("correct", world.tables), ("1% wrong", changed)):
-        model = replace(world, tables=shuffled(tables, 0))
+    data = random_world_data(0, states=6800, horizon=40)
+    world, changed = game_of(data), deepcopy(data)
+    for rule in changed["rules"][::100]:
+        for outcome in rule["outcomes"]:
+            outcome["p"] = 1 / len(rule["outcomes"])
+    for name, own in (("correct", data), ("1% wrong", changed)):
+        model = game_of(renamed(own, random.Random(0)))
         began, began_cpu = time.perf_counter(), time.process_time()
         result = posg_sim.certify(model, world)
         count, seconds = len(result.transitions), time.perf_counter() - began

@@ -25,7 +25,11 @@ def achieves(goal, plan, dynamics, state, rng):
 @pytest.mark.parametrize("successes", [range(1), range(2, 3), range(3, 4), range(2), range(2, 4)])
 @pytest.mark.parametrize(
     ("game", "state", "resets"),
-    [("patrol", "fog", False), ("bluff", None, True), (random_world(3, 4, 2, 4), "s0", False)],
+    [
+        ("patrol", "fog", False),
+        ("bluff", None, True),
+        (random_world(3, states=4, actions=2, successors=4), "s0", False),
+    ],
 )
 def test_the_closed_form_worth_is_that_of_planning_and_of_rolling_out(game, state, resets, successes):
     tables = (posg_sim.load(game) if isinstance(game, str) else game).tables

@@ -134,7 +134,11 @@ def wrong_verdict_rate(runs, samples, alpha, simulated=False):
     return wrong / runs
 
 
-def random_world(seed, states=20, actions=5, successors=5, horizon=100_000):
+def random_world(seed, **shape):
+    return game_of(random_world_data(seed, **shape))
+
+
+def random_world_data(seed, states=20, actions=5, successors=5, horizon=100_000):
     """One agent, no rewards, and random distributions over at most so many next states."""
     rng = np.random.default_rng(seed)
     rules = []
@@ -144,15 +148,13 @@ def random_world(seed, states=20, actions=5, successors=5, horizon=100_000):
             chances = rng.dirichlet(np.ones(len(following))).tolist()
             outcomes = [{"p": p, "next": f"s{at}"} for at, p in zip(following, chances, strict=True)]
             rules.append({"state": f"s{state}", "actions": {"walker": f"a{action}"}, "outcomes": outcomes})
-    return game_of(
-        {
-            "horizon": horizon,
-            "agents": {"walker": {"actions": [f"a{action}" for action in range(actions)]}},
-            "states": [f"s{state}" for state in range(states)],
-            "start": [{"state": "s0"}],
-            "rules": rules,
-        }
-    )
+    return {
+        "horizon": horizon,
+        "agents": {"walker": {"actions": [f"a{action}" for action in range(actions)]}},
+        "states": [f"s{state}" for state in range(states)],
+        "start": [{"state": "s0"}],
+        "rules": rules,
+    }
 
 
 def blurred(data, seed, blur):
