@@ -6,22 +6,20 @@ from functools import partial
 from typing import TypeAlias
 
 from posg_sim.base.display import Displayed, Sheet
-from posg_sim.base.errors import InputError, LimitError
+from posg_sim.base.errors import LimitError
 from posg_sim.base.tolerance import DEFAULT_TOLERANCE
 from posg_sim.comparison.comparing import check_tolerance
 from posg_sim.comparison.equivalence.by_tables import is_long
 from posg_sim.comparison.records import Payoffs
-from posg_sim.formats.gambit.writing import efg_text
-from posg_sim.formats.reading import game_from_text
 from posg_sim.game.model import Game, expect_game
 from posg_sim.game.retiming import explored_to
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
 from posg_sim.mending.labels import share_names
-from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import (
+    mend_by_growing,
     mend_by_openings,
     mend_by_pairing,
     mend_by_play,
@@ -30,13 +28,12 @@ from posg_sim.mending.rules.mending import (
 )
 from posg_sim.mending.task import MOST_MISTAKES, WORK, Mend, Task
 from posg_sim.mending.trees.aligning import Draws
-from posg_sim.mending.trees.mending import efg_of, has_its_shape, mend_tree
+from posg_sim.mending.trees.mending import efg_of, has_its_shape, mend_by_grafting, mend_tree, written_as_tree
 from posg_solvers.budget import Budget, GaveUp
 
 _RECUT: set[Kind] = {"actions", "transition", "probability"}  # what another cut of chance can look like
 _FEW_NODES = 150  # up to which every node can be held against every other
 _SHORT_TRY = 0.2  # of the work allowed
-_MOST_LEAVES = 1_500
 _MOST_UNDECIDED = 1_500  # outcomes
 _MAY_BE_HARMLESS = "The candidate as written could not be compared, so these differences may do no harm."
 _BY_LIKENESS = "Names do not settle what corresponds to what, so this rests partly on likeness."
@@ -126,7 +123,7 @@ def diagnose(
         if not mend or len(mend.mistakes) > 1:
             mend = _shortest(mend, attempt(mend_by_tables))
         if not mend or len(mend.mistakes) > 1:
-            mend = _shortest(mend, _missing_action(task, attempt))
+            mend = _shortest(mend, attempt(mend_by_growing))
         mend = mend or attempt(mend_by_splitting)
     if mend:
         return _proved(mend, candidate, right)
@@ -159,15 +156,9 @@ def _of_built(task: Task, attempt: _Attempt) -> Mend | None:
 
 def _as_tree(task: Task, attempt: _Attempt) -> Mend | None:
     """A tree can grow what the rules lack. Its lines, states and text are not the candidate's."""
-    try:
-        if outline_of(task.candidate).game.form.entries > _MOST_LEAVES:
-            return None
-        text = efg_text(task.candidate)
-        tree = replace(task, candidate=game_from_text(text, task.candidate.name))
-    except InputError:
+    if not (written := written_as_tree(task, task.candidate)):
         return None
-    if tree.candidate.agents != task.candidate.agents:
-        return None
+    tree, text = written
     mend = _of_tree(
         tree, text, lambda way, share: attempt(partial(_on, tree.candidate, way), share), _SHORT_TRY
     )
@@ -176,18 +167,6 @@ def _as_tree(task: Task, attempt: _Attempt) -> Mend | None:
 
 def _on(candidate: Game, way: Callable[[Task], Mend | None], task: Task) -> Mend | None:
     return way(replace(task, candidate=candidate))
-
-
-def _missing_action(task: Task, attempt: _Attempt) -> Mend | None:
-    """Where an action is missing with all its rules, the tree may show that nothing else is wrong."""
-    ours, sources = task.candidate, SourceMap(task.candidate)
-    mend = None if has_its_shape(task) else _as_tree(task, attempt)
-    if not mend or [(each.kind, len(each.agents)) for each in mend.mistakes] != [("actions", 1)]:
-        return None
-    agent = ours.agents.index(mend.mistakes[0].agents[0])
-    if max(map(len, mend.game.tables.legal_sets[agent])) <= len(ours.tables.actions[agent]):
-        return None
-    return replace(mend, mistakes=[replace(mend.mistakes[0], lines=sources.actions(agent))])
 
 
 def _of_tree(task: Task, text: str, attempt: _Attempt, share: float) -> Mend | None:
@@ -205,6 +184,8 @@ def _of_tree(task: Task, text: str, attempt: _Attempt, share: float) -> Mend | N
         best = _likelier(mends.get("by_label"), recut)
         if best and not _is_doubtful(best) and (len(mends) > 1 or not theirs.parameters):
             break
+    if (not best or len(best.mistakes) > 1) and not has_its_shape(task):
+        best = _shortest(best, attempt(partial(mend_by_grafting, text=text), share))
     return best
 
 

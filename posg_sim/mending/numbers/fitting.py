@@ -12,6 +12,7 @@ from posg_sim.base.arrays import Flags, Floats, Indices
 from posg_sim.base.tolerance import same
 from posg_sim.extensive.walk import outcomes_and_start
 from posg_sim.game.model import Game
+from posg_sim.mending.labels import share_names
 from posg_sim.mending.numbers.matching import Matching, matchings
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.numbers.plays import plays_of
@@ -26,6 +27,7 @@ LEAST_COST = 0.9
 _NEWTON_STEPS = 12
 _MATCHINGS_FITTED = 3
 _FITS_PROVED = 3
+_FEW_CHANGES = 3
 _DISCOUNTS = np.arange(100, 0, -1) / 100
 
 
@@ -81,16 +83,24 @@ def shortfalls(game: Game, task: Task) -> Iterator[tuple[tuple[int, ...], tuple[
                 yield tuple(outcomes[outcomes >= 0].tolist()), lacks[terminal]
 
 
-def without_free_numbers(fit: Fit, written: Written, works: Callable[[Fit], bool], task: Task) -> Fit:
-    """A fit aims at the example values of the reference's parameters. Its constraints may ask for less."""
-    if not task.reference.parameters:
-        return fit
-    agents = range(len(written.game.agents))
-    by_agent = ([n for n in fit.rewards if written.rewards[n][0] == agent] for agent in agents)
-    for dropped in [*by_agent, *([n] for n in [*fit.rewards, *reversed(fit.rewards)])]:
-        kept = {n: amount for n, amount in fit.rewards.items() if n not in dropped}
-        if len(kept) < len(fit.rewards) and works(fewer := replace(fit, rewards=kept)):
-            fit = fewer
+def only_needed(fit: Fit, written: Written, works: Callable[[Fit], bool], task: Task) -> Fit:
+    """The fit without the changes that the proof can do without."""
+    # Where names do not settle the pairing, a distribution may change only to suit a wrong one.
+    if 1 < len(fit.distributions) + len(fit.rewards) <= _FEW_CHANGES and not share_names(
+        written.game, task.reference
+    ):
+        for index in list(fit.distributions):
+            others = {n: own for n, own in fit.distributions.items() if n != index}
+            if (others or fit.rewards) and works(fewer := replace(fit, distributions=others)):
+                fit = fewer
+    # A fit aims at the example values of the reference's parameters. Its constraints may ask for less.
+    if task.reference.parameters:
+        agents = range(len(written.game.agents))
+        by_agent = ([n for n in fit.rewards if written.rewards[n][0] == agent] for agent in agents)
+        for dropped in [*by_agent, *([n] for n in [*fit.rewards, *reversed(fit.rewards)])]:
+            kept = {n: amount for n, amount in fit.rewards.items() if n not in dropped}
+            if len(kept) < len(fit.rewards) and works(fewer := replace(fit, rewards=kept)):
+                fit = fewer
     return fit
 
 

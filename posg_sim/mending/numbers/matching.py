@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from posg_sim.base.arrays import Floats, Indices, grouped, spans
+from posg_sim.base.names import plain_name
 from posg_sim.base.tolerance import same
 from posg_sim.extensive.infosets import InformationSets
 from posg_sim.mending.labels import agent_pairings, paired_labels
@@ -22,20 +24,40 @@ _Worth = Callable[[int, int], tuple[float, list[tuple[int, int]]]]
 """Of pairing two infosets or sequences, negative if it cannot be, and the sequences paired next."""
 
 _SWEEPS = 4
-_STARTS = 4
 _DEEPEST = 30  # choices in a row that the recursion follows
 _SHAPE = 1e4  # outweighs any agreement of numbers
 _SAME_LABELS = 0.05
+_FIRM_LABELS = 3
+
+
+class _Start(NamedTuple):
+    """A wrong number may be nearest to that of another action, so no one way to begin is enough."""
+
+    guess: float = 0  # the weight of a random guess at the labels; its negative guesses the opposite
+    seed: int = 0
+    holds_labels: bool = False  # then a label stands for one label throughout, almost whatever the numbers
+    heeds_chance: bool = True
+
+
+_STARTS = (
+    _Start(),
+    _Start(holds_labels=True),
+    _Start(1, heeds_chance=False),
+    _Start(-1, heeds_chance=False),
+    _Start(8, 1),
+    _Start(16, 2, holds_labels=True),
+)
 
 
 @dataclass(frozen=True)
 class Matching:
     agents: dict[int, int]
-    terminals: Indices  # for each of ours, theirs or -1
+    sequences: dict[int, Indices]  # by agent who chooses: for each of ours, theirs or -1
+    terminals: Indices  # likewise
     score: float
 
 
-def matchings(ours: Outline, theirs: Outline, task: Task, starts: int = _STARTS) -> Iterator[list[Matching]]:
+def matchings(ours: Outline, theirs: Outline, task: Task) -> Iterator[list[Matching]]:
     """From each of several starts, the matchings that are new, the best first."""
     labels = (outline.game.tables.agent_labels for outline in (ours, theirs))
     pairings = agent_pairings(*labels)
@@ -48,10 +70,10 @@ def matchings(ours: Outline, theirs: Outline, task: Task, starts: int = _STARTS)
             )
         ]
     matchers, seen = [_Matcher(ours, theirs, agents, task) for agents in pairings], set()
-    for start in range(starts):
+    for turn, start in enumerate(_STARTS):
         found = []
         for matcher in matchers:
-            matching = matcher.run(start)
+            matching = matcher.run(start, turn)
             if (key := (*matching.agents.items(), matching.terminals.tobytes())) not in seen:
                 seen.add(key)
                 found.append(matching)
@@ -66,7 +88,7 @@ class _Matcher:
         self._links = [pair for pair in agents.items() if pair[0] in ours.game.choosers]
         self._paid = list(agents) if task.payoffs != "ignored" else []
         self._numbers = self._scaled(ours, self._paid), self._scaled(theirs, [agents[a] for a in self._paid])
-        self.by_likeness = False
+        self.by_likeness, self._start = False, _Start()
 
     @staticmethod
     def _scaled(outline: Outline, agents: list[int]) -> tuple[Floats, Floats]:
@@ -76,24 +98,24 @@ class _Matcher:
         standard = (returns - returns.mean(axis=0)) / np.where(spread > 1e-12, spread, 1)
         return np.column_stack([outline.chance, returns]), np.column_stack([np.log(outline.chance), standard])
 
-    def run(self, start: int) -> Matching:
-        rng = np.random.default_rng(start)
+    def run(self, start: _Start, turn: int) -> Matching:
+        """The agents take turns to be paired first."""
+        self._start, rng = start, np.random.default_rng(start.seed)
         maps: dict[int, Indices] = {}
-        links = (
-            self._links[start % max(len(self._links), 1) :] + self._links[: start % max(len(self._links), 1)]
-        )
+        turn %= max(len(self._links), 1)
+        links = self._links[turn:] + self._links[:turn]
         for _ in range(_SWEEPS):
             before = dict(maps)
             for agent, other in links:
                 score = self._scores(agent, maps)
-                score += _SAME_LABELS * self._label_scores(agent, other, maps.get(agent), rng, start)
+                score += self._label_scores(agent, other, maps.get(agent), score, rng)
                 maps[agent] = self._best(agent, other, score)
             if not self.by_likeness or (before and all((before[a] == maps[a]).all() for a in maps)):
                 break
         one, two = self._joined(maps)
         terminals = np.full(len(self._games[0].chance), -1)
         terminals[one] = two
-        return Matching(self._agents, terminals, self._alike(one, two).sum())
+        return Matching(self._agents, maps, terminals, self._alike(one, two, True).sum())
 
     def _joined(self, maps: dict[int, Indices]) -> tuple[Indices, Indices]:
         """All pairs of terminal histories in which these agents' sequences correspond."""
@@ -109,10 +131,11 @@ class _Matcher:
         self._task.budget.spend(200 + len(key) / 2 + sizes.sum() * (1 + len(self._paid)) / 4)
         return np.arange(count).repeat(sizes), order[spans(starts, key[:count])]
 
-    def _alike(self, one: Indices, other: Indices) -> Floats:
+    def _alike(self, one: Indices, other: Indices, heeds_chance: bool) -> Floats:
         (raw, standard), (their_raw, their_standard) = self._numbers
         near = np.exp(-2 * np.abs(standard[one] - their_standard[other]))
-        return np.asarray(1 + (near + same(raw[one], their_raw[other], 1e-6, 10)).sum(axis=1))
+        alike = near + same(raw[one], their_raw[other], 1e-6, 10)
+        return np.asarray(1 + alike[:, 0 if heeds_chance else 1 :].sum(axis=1))
 
     def _scores(self, agent: int, maps: dict[int, Indices]) -> Floats:
         """(our sequences, theirs) how well the terminal histories that end in them agree."""
@@ -127,10 +150,14 @@ class _Matcher:
             return np.asarray(np.exp(-np.abs(one_way[:, None] - other_way[None])).sum(axis=2))
         one, two = self._joined(rest)
         cell = ours.sequences[agent][one] * size[1] + theirs.sequences[other][two]
-        return np.bincount(cell, self._alike(one, two), size[0] * size[1]).astype(float).reshape(size)
+        return (
+            np.bincount(cell, self._alike(one, two, self._start.heeds_chance), size[0] * size[1])
+            .astype(float)
+            .reshape(size)
+        )
 
     def _label_scores(
-        self, agent: int, other: int, paired: Indices | None, rng: np.random.Generator, start: int
+        self, agent: int, other: int, paired: Indices | None, score: Floats, rng: np.random.Generator
     ) -> Floats:
         """A label should stand for one label throughout. At first a guess at that breaks symmetries."""
         total = np.zeros((len(self._games[0].shapes[agent]), len(self._games[1].shapes[other])))
@@ -141,17 +168,25 @@ class _Matcher:
         for ours, theirs in zip(*sides, strict=True):
             votes: Floats = np.zeros((ours.max() + 1, theirs.max() + 1))
             if paired is None:
-                votes += rng.random(votes.shape) * (1 + 5 * start) if start else np.eye(*votes.shape)
+                votes += (
+                    self._start.guess * (rng.random(votes.shape) - 0.5)
+                    if self._start.guess
+                    else np.eye(*votes.shape)
+                )
             else:
-                np.add.at(votes, (ours[paired >= 0], theirs[paired[paired >= 0]]), 1)
+                voters = np.flatnonzero(paired >= 0)
+                np.add.at(votes, (ours[voters], theirs[paired[voters]]), 1 + score[voters, paired[voters]])
+                winners = linear_sum_assignment(votes, maximize=True)
                 votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-            total += votes[np.ix_(ours, theirs)]
+                votes[winners] += self._start.holds_labels * _FIRM_LABELS / _SAME_LABELS
+            total += _SAME_LABELS * (votes - votes.min())[np.ix_(ours, theirs)]
         return total
 
     def _best(self, agent: int, other: int, score: Floats) -> Indices:
         ours, theirs = self._games[0].game.infosets[agent], self._games[1].game.infosets[other]
         shapes = self._games[0].shapes[agent].tolist(), self._games[1].shapes[other].tolist()
         exact = self._games[0].shape == self._games[1].shape
+        actions = [_without_groups(ours, theirs), _without_groups(theirs, ours)]
 
         def assigned(
             left: Sequence[int], right: Sequence[int], labels: list[list[tuple[str, ...]]], worth: _Worth
@@ -189,7 +224,7 @@ class _Matcher:
             left, right = ours.tree.sequences_of(one), theirs.tree.sequences_of(two)
             if exact and sum(shapes[0][n] for n in left) != sum(shapes[1][n] for n in right):
                 return -1, []
-            return assigned(left, right, [ours.action_labels, theirs.action_labels], of_sequences)
+            return assigned(left, right, actions, of_sequences)
 
         # Deep pairs first, so that the recursion above them soon meets the cache.
         for depth in reversed(range(_DEEPEST, int(ours.tree.depth.max(initial=0)) + 1, _DEEPEST)):
@@ -204,16 +239,24 @@ class _Matcher:
         return paired
 
 
+def _without_groups(own: InformationSets, other: InformationSets) -> list[tuple[str, ...]]:
+    """The labels by sequence. Where one game first picks a group of actions, the other has no name for it."""
+    known = set(map(plain_name, other.tables.action_labels[other.agent]))
+    groups = {label for label in own.tables.action_labels[own.agent] if plain_name(label) not in known}
+    return [
+        (*(label for label in path[:-1] if label not in groups), *path[-1:]) for path in own.action_labels
+    ]
+
+
 def _moments(sequence: Indices, numbers: Floats, sequences: int) -> Floats:
     columns = [*numbers.T, *(numbers**2).T, *(numbers[:, 1:] * numbers[:, :-1]).T]
     sums = np.column_stack([np.bincount(sequence, column, sequences) for column in columns])
     return np.asarray(sums / np.maximum(np.bincount(sequence, minlength=sequences), 1)[:, None])
 
 
-def _label_numbers(own: InformationSets) -> tuple[Indices, Indices]:
-    """By sequence, a number for its action's label and one for its information set's."""
+def _label_numbers(own: InformationSets) -> Iterator[Indices]:
+    """By sequence, a number for the label of its first action, of its last, and of its information set."""
     seen = [(), *(own.infoset_labels[infoset] for infoset in own.tree.infoset_of[1:].tolist())]
-    numbers: dict[tuple[str, ...], int] = {}
-    actions = np.array([numbers.setdefault(labels, len(numbers)) for labels in own.action_labels])
-    numbers = {}
-    return actions, np.array([numbers.setdefault(labels, len(numbers)) for labels in seen])
+    for labels in ([path[:1] for path in own.action_labels], [path[-1:] for path in own.action_labels], seen):
+        numbers: dict[tuple[str, ...], int] = {}
+        yield np.array([numbers.setdefault(label, len(numbers)) for label in labels])

@@ -18,7 +18,7 @@ _ROUNDS = 2
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    game: ExtensiveForm  # coalesced
+    game: ExtensiveForm
     sequences: Indices  # (agents, terminals), each column once
     chance: Floats  # (terminals,)
     returns: Floats  # (terminals, agents)
@@ -107,8 +107,9 @@ class Outline:
         return f"when {joined(moves) or 'nobody chooses'}"
 
 
-def outline_of(game: Game) -> Outline:
-    return _outline(extensive_form(game.tables).coalesced)
+def outline_of(game: Game, coalesced: bool = True) -> Outline:
+    form = extensive_form(game.tables)
+    return _outline(form.coalesced if coalesced else form)
 
 
 @once_per_form

@@ -23,6 +23,9 @@ from posg_sim.mending.task import Task, by_cause, mistake
 Change: TypeAlias = tuple[Place, Any]
 """The value for a place. None takes it out."""
 
+SWEEPING = 0.2
+"""The doubt of an edit that blames many places, makes up an action, or throws an outcome away."""
+
 _STATE_PART = re.compile(r"(?<=[( ])(?:\w+=[^ ,()]+|(?!True|False|None)[^\W\d]\w*)(?=[,)])")
 
 

@@ -1,6 +1,7 @@
 """Mend a game of states and rules, and put the mend into its own text."""
 
 from dataclasses import replace
+from functools import partial
 
 import yaml
 
@@ -16,15 +17,21 @@ from posg_sim.mending.rules.counterparts import Counterparts
 from posg_sim.mending.rules.drafts import Draft, Edit, first_draft
 from posg_sim.mending.rules.editing import edited_yaml
 from posg_sim.mending.rules.key_edits import horizon_edit
+from posg_sim.mending.rules.move_edits import stub_edits
 from posg_sim.mending.rules.numbers import refitted
 from posg_sim.mending.rules.pairing import paired
 from posg_sim.mending.rules.search import Search
 from posg_sim.mending.rules.splitting import split
 from posg_sim.mending.task import Mend, Task
+from posg_sim.mending.trees.grafting import Move
+from posg_sim.mending.trees.mending import has_its_shape, mend_by_grafting, written_as_tree
 from posg_sim.solving.controllers import unrolls_cheaply
 
 _OPENINGS = (2, 3, 4)
 _LONGEST_OPENINGS = 30  # steps, of both games together
+_GROWN = (
+    "What follows the missing action comes from the reference, so the mended game is a tree, with no patch."
+)
 
 
 def mend_by_play(task: Task) -> Mend | None:
@@ -44,8 +51,23 @@ def mend_by_splitting(task: Task) -> Mend | None:
             note = (
                 f"The mend splits {listed(parted[1], ' and ')}, where plays that must pay differently meet."
             )
-            return replace(mend, notes=(note,))
+            return _unless_guessed(replace(mend, notes=(note,)))
     return None
+
+
+def mend_by_growing(task: Task) -> Mend | None:
+    """Where an action is missing with all its rules. What follows it is grown in the game's tree."""
+    first = first_draft(task.candidate)
+    for agent, action, edit in () if has_its_shape(task) else stub_edits(first, task):
+        if (stubbed := first.edited(edit, task)) and (tree := written_as_tree(task, stubbed.game)):
+            mend = mend_by_grafting(*tree, partial(_takes, agent, action))
+            if mend:
+                return replace(mend, mistakes=stubbed.mistakes, text=None, notes=(_GROWN,))
+    return None
+
+
+def _takes(agent: int, action: str, move: Move) -> bool:
+    return move[0].player == agent and move[0].actions[move[1]] == action
 
 
 def mend_by_openings(task: Task) -> Mend | None:
@@ -81,13 +103,18 @@ def mend_by_tables(task: Task) -> Mend | None:
     """From how the rules differ, at any horizon."""
     first, counterparts = first_draft(task.candidate), Counterparts(task)
     found = copied(first, counterparts, task)
-    return _mend(first, found, counterparts.by_likeness) if found else None
+    return _unless_guessed(_mend(first, found, counterparts.by_likeness)) if found else None
 
 
 def mend_by_pairing(task: Task) -> Mend | None:
     """From how the rules differ, where each of the candidate's states stands for one of the reference's."""
     found = paired(first := first_draft(task.candidate), task)
     return _mend(first, found, not share_names(found.game, task.reference)) if found else None
+
+
+def _unless_guessed(mend: Mend) -> Mend | None:
+    """A way that can copy any part of the reference also mends a wrong pairing, by blaming what is right."""
+    return None if mend.by_likeness and len(mend.mistakes) > 1 else mend
 
 
 def _mend(first: Draft, found: Draft, by_likeness: bool) -> Mend:

@@ -9,9 +9,9 @@ import numpy as np
 
 from posg_sim.base.names import unique_names
 from posg_sim.extensive.wording import action_word, listed
-from posg_sim.mending.labels import paired_labels
+from posg_sim.mending.labels import agent_pairings, paired_labels
 from posg_sim.mending.numbers.outlines import outline_of
-from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed
+from posg_sim.mending.rules.drafts import SWEEPING, Change, Draft, Edit, RuleData, changed
 from posg_sim.mending.rules.numbers import rule_for_row
 from posg_sim.mending.rules.suspicion import Suspicion
 from posg_sim.mending.task import Task
@@ -76,10 +76,7 @@ def move_edits(draft: Draft, suspicion: Suspicion, task: Task) -> Iterator[tuple
                 yield from ((0.7 * doubts[state], edit) for edit in _without_choices(draft, state, name))
             elif not tables.legal(state, agent):
                 yield 0.6 * doubts[state] + 0.1, _with_mover(draft, name, state)
-        groups = defaultdict(list)  # states, by the agent's legal actions
-        for state in playing:
-            if legal := tables.legal(state, agent):
-                groups[legal].append(state)
+        groups = _by_legal_actions(draft, agent)
         used = {action for legal in groups for action in legal}
         labels = [label for action, label in enumerate(tables.actions[agent]) if action not in used]
         if other is not None and (new := _missing_action(draft, agent, other, task)):
@@ -95,6 +92,36 @@ def move_edits(draft: Draft, suspicion: Suspicion, task: Task) -> Iterator[tuple
         for label, among in product(labels[:_MOST_TRIED], places[-_MOST_TRIED:]):
             for n, edit in enumerate(_with_action(draft, agent, label, among)):
                 yield 2 * max(narrower, 0.6) / (1 + n), edit
+
+
+def stub_edits(draft: Draft, task: Task) -> Iterator[tuple[int, str, Edit]]:
+    """An agent, an action that it may lack, and an edit that adds it with no effect but to end play."""
+    tables, spec = draft.game.tables, draft.game.spec
+    end = unique_names([*spec.states, "end"], "end")[-1]
+    ending: list[Change] = [(("states",), [*spec.states, end]), (("terminal",), [*spec.terminal, end])]
+    options: dict[tuple[int, str, tuple[int, ...]], int] = {}
+    for agents in agent_pairings(tables.agent_labels, task.reference.tables.agent_labels):
+        for agent, other in agents.items():
+            if action := _missing_action(draft, agent, other, task):
+                moving = [state for state in range(len(tables.states)) if tables.legal(state, agent)]
+                places = [moving, *_by_legal_actions(draft, agent).values()]
+                places += ([own for own in moving if own != state] for state in moving[:_MOST_TRIED])
+                for rank, among in enumerate(filter(None, places)):
+                    options.setdefault((agent, action, tuple(among)), rank)
+    for agent, action, states in sorted(options, key=options.__getitem__):
+        edit = next(_with_action(draft, agent, action, states))
+        stub = RuleData({"actions": {tables.agents[agent]: action}, "next": end}, None, is_new=True)
+        rules: Change = ("rules",), [stub, *draft.rules]
+        yield agent, action, replace(edit, changes=[*edit.changes, *ending, rules])
+
+
+def _by_legal_actions(draft: Draft, agent: int) -> dict[tuple[int, ...], list[int]]:
+    """The states that play reaches, and in which the agent moves."""
+    tables, groups = draft.game.tables, defaultdict(list)
+    for state in np.flatnonzero(np.diff(tables.first_row)).tolist():
+        if legal := tables.legal(state, agent):
+            groups[legal].append(state)
+    return groups
 
 
 def _missing_action(draft: Draft, agent: int, other: int, task: Task) -> str | None:
@@ -187,7 +214,8 @@ def _with_action(draft: Draft, agent: int, action: str, states: Sequence[int]) -
             changes.append((("moves", state), movers))
     what = "have one more action" if action.startswith(_UNNAMED) else f"also be able to choose `{action}`"
     text = f"in state {listed(names[:3], ' or ')}{' and others' * (len(names) > 3)}, `{name}` should {what}."
-    edit = Edit("actions", [name], text, changes, places, cause=(name, None, action))
+    doubt = SWEEPING * is_new  # an action that is declared may do as well
+    edit = Edit("actions", [name], text, changes, places, cause=(name, None, action), doubt=doubt)
     yield edit
     for like in range(min(len(tables.legal(states[0], agent)), 3 if is_new else 1)):
         likes = {state: legal[like % len(legal)] for state in states if (legal := tables.legal(state, agent))}

@@ -12,7 +12,7 @@ from posg_sim.base.arrays import Floats
 from posg_sim.base.documents import Place
 from posg_sim.extensive.wording import by_name, listed, number
 from posg_sim.game.schema import GameSpec, Outcome, Start
-from posg_sim.mending.numbers.fitting import LEAST_COST, Fit, Written, fits, simplest, without_free_numbers
+from posg_sim.mending.numbers.fitting import LEAST_COST, Fit, Written, fits, only_needed, simplest
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes
 from posg_sim.mending.records import Mistake
 from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed, when_text
@@ -28,7 +28,7 @@ def refitted(draft: Draft, task: Task, by_row: bool = False) -> Iterator[Draft]:
         return (found := numbers.edited(fit, task)) is not None and task.accepts(found.game)
 
     for fit in fits(numbers.written, task):
-        if found := numbers.edited(without_free_numbers(fit, numbers.written, works, task), task):
+        if found := numbers.edited(only_needed(fit, numbers.written, works, task), task):
             yield replace(found, doubt=found.doubt + (fit.cost - LEAST_COST) * (LEAST_COST < fit.cost < 1.5))
 
 

@@ -6,22 +6,24 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from posg_sim.base.documents import Place
-from posg_sim.base.names import unique_names
+from posg_sim.base.names import same_names, unique_names
 from posg_sim.extensive.wording import listed
 from posg_sim.game.schema import Outcome, Start
 from posg_sim.mending.records import Kind
 from posg_sim.mending.rules.counterparts import entries_of
-from posg_sim.mending.rules.drafts import Change, Draft, Edit
+from posg_sim.mending.rules.drafts import SWEEPING, Change, Draft, Edit
 from posg_sim.mending.rules.key_edits import effects_of
 from posg_sim.mending.rules.suspicion import Suspicion
+from posg_sim.mending.task import Task
 
 _PLACES_TRIED = 40
 _MOST_MERGES = 30
 _WIDEST_NOISE = 8
-_SWEEPING = 0.2  # the doubt of an edit that blames many places, or throws an outcome away
 
 
-def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterator[tuple[float, Edit]]:
+def outcome_edits(
+    draft: Draft, suspicion: Suspicion, grew: list[int], task: Task
+) -> Iterator[tuple[float, Edit]]:
     """`grew` gives for each agent the sign of its information sets less the reference's."""
     tables, sources = draft.game.tables, draft.sources
     sites: defaultdict[tuple[str, Place], list[int]] = defaultdict(list)
@@ -31,9 +33,14 @@ def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterat
         sites["entry", entry].append(outcome)
         for agent in tables.agents:
             sites["observe", sources.effect(entry, "observe", agent)].append(outcome)
-    observed = [_observed(draft, agent).values() for agent in tables.agents]
-    noisy = [2 * sum(len(seen) > 1 for seen in own) > len(own) for own in observed]
+    observed = [_observed(draft, agent) for agent in tables.agents]
+    noisy = [2 * sum(len(seen) > 1 for seen in own.values()) > len(own) for own in observed]
     doubts = {site: suspicion.of(outcomes) for site, outcomes in sites.items()}
+    for index, other in suspicion.agents.items():
+        strangers = _strangers(tables.observations[index], task.reference.tables.observations[other])
+        for place, seen in observed[index].items() if grew[index] > 0 else ():
+            if ("observe", place) in doubts and strangers.issuperset(seen):
+                doubts["observe", place] += 0.5
     for what, place in sorted(sites, key=lambda site: -doubts[site])[: _PLACES_TRIED * len(tables.agents)]:
         entry = sources.entry(sites[what, place][0])[0]
         if what == "next":
@@ -53,11 +60,17 @@ def outcome_edits(draft: Draft, suspicion: Suspicion, grew: list[int]) -> Iterat
             )
     for name, sign in zip(tables.agents, grew, strict=True):
         if sign > 0:
-            yield from ((weight, replace(edit, doubt=_SWEEPING)) for weight, edit in _hidden(draft, name))
+            yield from ((weight, replace(edit, doubt=SWEEPING)) for weight, edit in _hidden(draft, name))
         if sign < 0:
-            yield from ((weight, replace(edit, doubt=_SWEEPING)) for weight, edit in _shown(draft, name))
+            yield from ((weight, replace(edit, doubt=SWEEPING)) for weight, edit in _shown(draft, name))
     if knowing := [name for name, sign in zip(tables.agents, grew, strict=True) if sign > 0]:
         yield from _without_pauses(draft, knowing)
+
+
+def _strangers(ours: tuple[str, ...], theirs: tuple[str, ...]) -> set[str]:
+    """The observations that the reference lacks, if it has others of ours."""
+    shared = {one for one, _ in same_names(ours, theirs)}
+    return {name for n, name in enumerate(ours) if shared and n not in shared}
 
 
 def terminal_edit(draft: Draft, state: str) -> Edit:
@@ -106,7 +119,7 @@ def _without_entry(draft: Draft, place: Place) -> Iterator[tuple[float, Edit]]:
         changes: list[Change] = [((*place[:-1], n, "p"), entry.p / rest) for n, entry in enumerate(entries)]
         text = f"{draft.when(place)}: this should have no chance of happening."
         changes.append((place, None))
-        yield 0.6, Edit("probability", [], text, changes, [(*place, "p")], [place[:-1]], doubt=_SWEEPING)
+        yield 0.6, Edit("probability", [], text, changes, [(*place, "p")], [place[:-1]], doubt=SWEEPING)
 
 
 def _without_pauses(draft: Draft, agents: list[str]) -> Iterator[tuple[float, Edit]]:
@@ -136,7 +149,7 @@ def _without_pauses(draft: Draft, agents: list[str]) -> Iterator[tuple[float, Ed
             draft.part(sources.effect(sources.entry(outcome)[0], "next"))
             for outcome in (tables.outcomes.state == state).nonzero()[0].tolist()
         ]
-        yield 0.9, Edit("knows_too_much", agents, text, changes, places, cause="pause", doubt=_SWEEPING)
+        yield 0.9, Edit("knows_too_much", agents, text, changes, places, cause="pause", doubt=SWEEPING)
 
 
 def observation_edit(draft: Draft, place: Place, old: list[str], new: dict[str, float], kind: Kind) -> Edit:

@@ -9,7 +9,7 @@ import numpy as np
 
 from posg_sim.base.errors import LimitError
 from posg_sim.mending.numbers.outlines import outline_of
-from posg_sim.mending.rules.drafts import Draft, Edit
+from posg_sim.mending.rules.drafts import SWEEPING, Draft, Edit
 from posg_sim.mending.rules.key_edits import key_edits
 from posg_sim.mending.rules.move_edits import move_edits
 from posg_sim.mending.rules.numbers import refitted
@@ -37,6 +37,7 @@ class Search:
         self._queue: list[tuple[float, int, Draft, float, Iterator[Edit]]] = []
         self._order, self._trials, self._last_trial = count(), 0, np.inf
         self._best: Draft | None = None
+        self._had_its_shape = False
 
     def run(self, first: Draft) -> Draft | None:
         """A draft that the task has accepted. Raises `GaveUp` if the work runs out before one is trusted."""
@@ -107,6 +108,7 @@ class Search:
         ours = outline_of(draft.game)
         self._task.budget.spend(1500 + 3 * ours.game.form.entries)
         if not (distance := ours.distance(self._theirs)):
+            self._had_its_shape |= not draft.edits
             if draft.edits and ours.may_equal(self._theirs, self._task) and self._task.accepts(draft.game):
                 return self._found(draft)
             if (before or draft.loose or draft.mistakes[-1].kind in ("horizon", "discount")) and (
@@ -128,12 +130,20 @@ class Search:
     def _found(self, draft: Draft) -> None:
         if self._is_better(draft):
             self._best = draft
-            self._last_trial = self._trials + _TRIALS_AFTER_A_MEND * min(len(draft.mistakes) ** 2, 6)
+            length = len(draft.mistakes) + (draft.doubt >= SWEEPING)
+            self._last_trial = self._trials + _TRIALS_AFTER_A_MEND * min(length**2, 6)
 
     def _is_better(self, draft: Draft) -> bool:
-        if _may_compensate(draft):
+        if self._may_compensate(draft):
             return False
         return bool(draft.mistakes) and (not self._best or self._cost(draft) < self._cost(self._best))
+
+    def _may_compensate(self, draft: Draft) -> bool:
+        """What a mend made up or threw away may be wrong, and then right numbers change to make up for it."""
+        kinds = {each.kind for each in draft.mistakes}
+        if any(rule.is_new for rule in draft.rules):
+            return bool(kinds & {"payoff", "probability"})
+        return self._had_its_shape and bool(draft.loose) and "payoff" in kinds
 
     def _edits(self, draft: Draft, distance: float) -> Iterator[Edit]:
         """Keys come before single rules."""
@@ -154,7 +164,7 @@ class Search:
             int(np.sign(own - infosets[1][suspicion.agents[agent]])) if agent in suspicion.agents else 0
             for agent, own in enumerate(infosets[0])
         ]
-        edits = list(outcome_edits(draft, suspicion, grew))
+        edits = list(outcome_edits(draft, suspicion, grew, task))
         if distance:
             task.budget.spend(20 * len(draft.game.states) ** 2)
             edits += move_edits(draft, suspicion, task)
@@ -166,9 +176,3 @@ class Search:
 def _is_plain(draft: Draft) -> bool:
     """Whether it can be trusted though some single edit was never tried."""
     return len(draft.mistakes) == 1 or all(each.kind == "payoff" for each in draft.mistakes)
-
-
-def _may_compensate(draft: Draft) -> bool:
-    """Rules that a mend made up may be wrong, and then right numbers get changed to make up for them."""
-    blames_numbers = any(each.kind in ("payoff", "probability") for each in draft.mistakes)
-    return blames_numbers and any(rule.is_new for rule in draft.rules)

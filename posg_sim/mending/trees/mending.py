@@ -1,16 +1,17 @@
 """Mend an .efg file by laying its tree over the reference's."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from posg_sim.base.errors import GameError, LimitError
+from posg_sim.base.errors import GameError, InputError, LimitError
 from posg_sim.base.names import unique_names
 from posg_sim.formats.gambit.efg import parse_efg
 from posg_sim.formats.gambit.writing import efg_text
 from posg_sim.formats.reading import game_from_text
-from posg_sim.formats.trees.nodes import Tree
+from posg_sim.formats.trees.nodes import CHANCE, Tree
 from posg_sim.formats.trees.tracing import TreeTrace
 from posg_sim.game.documents import GameDocument
 from posg_sim.game.model import Game
@@ -23,12 +24,14 @@ from posg_sim.mending.task import Mend, Task, by_cause, mistake
 from posg_sim.mending.trees.aligning import Aligner, Draws, Plan
 from posg_sim.mending.trees.coalescing import coalesced_like
 from posg_sim.mending.trees.editing import edited_efg
+from posg_sim.mending.trees.grafting import Graft, Move, grafts
 from posg_sim.mending.trees.knowledge import knowledge_mistakes, regroup
 from posg_sim.mending.trees.limbs import Limb, limbs_of
 from posg_sim.mending.trees.numbers import refitted
-from posg_sim.mending.trees.regrowing import Ending, Regrower, after, signs
+from posg_sim.mending.trees.regrowing import Ending, Regrower, after, among, signs
 
 _PAIRINGS_TRIED = 2
+_MOST_LEAVES = 1_500
 _WORK_OF_A_NODE = 100
 
 
@@ -53,6 +56,17 @@ def _game_of(text: str, task: Task) -> Game | None:
         return game_from_text(text, task.candidate.name)
     except GameError:
         return None
+
+
+def written_as_tree(task: Task, game: Game) -> tuple[Task, str] | None:
+    """The task with this game as its candidate, by way of .efg, and that text. None if it is too large."""
+    try:
+        if outline_of(game).game.form.entries > _MOST_LEAVES:
+            return None
+        tree = game_from_text(text := efg_text(game), game.name)
+    except InputError:
+        return None
+    return (replace(task, candidate=tree), text) if tree.agents == game.agents else None
 
 
 def has_its_shape(task: Task) -> bool:
@@ -88,6 +102,8 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
         root, players, mistakes = _carried_out(plan, agents, text, tree, ours, other, task, any_cut)
         if _is_scrambled(mistakes) and not _share_an_action(task):
             return None
+        if not any_cut and not efg_of(task.reference) and _may_be_another_cut(mistakes):
+            return None
         written = partial(edited_efg, text, tree, players=players)
         if not mistakes or not (game := _game_of(mended := written(root), task)):
             continue
@@ -98,9 +114,36 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
     return None
 
 
+def mend_by_grafting(task: Task, text: str, is_stub: Callable[[Move], bool] | None = None) -> Mend | None:
+    """Where play ends too soon, and nothing else is wrong."""
+    trace = trace_of(text)
+    task.budget.spend(_WORK_OF_A_NODE * len(trace.tree.nodes))
+    for graft in grafts(trace, task, is_stub):
+        mended = edited_efg(text, trace.tree, graft.root, players=None)
+        if (game := _game_of(mended, task)) and task.accepts(game):
+            mistakes = by_cause(("ends", each) for each in _early_ends(graft, trace.tree.players))
+            return Mend(mistakes, game, mended, not share_names(game, task.reference))
+    return None
+
+
+def _early_ends(graft: Graft, names: Sequence[str]) -> Iterator[Mistake]:
+    for leaf, (path, grown) in graft.grown.items():
+        for limb in grown.descendants():
+            if limb.choice and limb.player != CHANCE:
+                when, name = "Here" if limb is grown else "At least sometimes,", names[limb.choice.player]
+                text = f"{after(path)}, play ends. {when} `{name}` should decide {among(limb)}."
+                yield mistake("transition", [name], [leaf.line], text)
+                break
+
+
 def _is_scrambled(mistakes: Sequence[Mistake]) -> bool:
     """A wrong guess at the pairing gives several faults of moves or knowledge, which undo one another."""
     return sum(each.kind not in ("payoff", "probability", "agents") for each in mistakes) > 2
+
+
+def _may_be_another_cut(mistakes: Sequence[Mistake]) -> bool:
+    """Where the reference has states, its draws follow those, and the candidate's need not."""
+    return len(mistakes) > 1 and any(each.kind == "probability" for each in mistakes)
 
 
 def _share_an_action(task: Task) -> bool:

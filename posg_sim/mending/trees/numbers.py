@@ -7,7 +7,7 @@ from dataclasses import replace
 from posg_sim.formats.trees.nodes import CHANCE, InformationSet, Node, Tree
 from posg_sim.formats.trees.tracing import TreeTrace
 from posg_sim.game.model import Game
-from posg_sim.mending.numbers.fitting import Fit, Written, fits, simplest, without_free_numbers
+from posg_sim.mending.numbers.fitting import Fit, Written, fits, only_needed, simplest
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes
 from posg_sim.mending.records import Mistake
 from posg_sim.mending.task import Task, chances_text, mistake
@@ -26,9 +26,7 @@ def refitted(
         # Beside a part that was grown anew, a branch with no chance only makes up for a wrong growth.
         is_emptied = any(min(own) < 1e-9 for own in fit.distributions.values())
         if fit.discount is None and not (is_emptied and written.free):
-            fewest = without_free_numbers(
-                fit, written, lambda each: is_right(numbers.fitted(each, task)[0]), task
-            )
+            fewest = only_needed(fit, written, lambda each: is_right(numbers.fitted(each, task)[0]), task)
             yield numbers.fitted(fewest, task)
 
 

@@ -48,6 +48,12 @@ def signs(path: Path) -> tuple[str, ...]:
     return tuple(f"play passes through `{label}`" for label in reversed(path) if label)
 
 
+def among(limb: Limb) -> str:
+    if all(limb.labels) and len(limb.labels) <= _LABELS_SHOWN:
+        return f"between {listed(limb.labels, ' and ')}"
+    return f"between {len(limb.labels)} branches"
+
+
 class Regrower:
     def __init__(self, names: Sequence[str], players: dict[int, int], task: Task) -> None:
         """`players` gives ours for each of the reference's, and `names` covers those that are new."""
@@ -78,9 +84,7 @@ class Regrower:
             return self._paired(plan, path)
         if plan.how == "regrow":
             if ours.mean and theirs.mean:
-                text = (
-                    f"chance should decide {self._among(theirs)}" if theirs.choice else "chance has no part"
-                )
+                text = f"chance should decide {among(theirs)}" if theirs.choice else "chance has no part"
                 self._note("probability", "lottery", ours, path, text)
             elif theirs.choice:
                 self._note("transition", "ends", ours, path, f"play ends. {self._should(theirs)}")
@@ -96,7 +100,7 @@ class Regrower:
             )
             return self.grown(below.ours, below, path)
         if plan.how == "skip":
-            text = f"{self._who(ours.player)} decides {self._among(ours)}. There should be no such move"
+            text = f"{self._who(ours.player)} decides {among(ours)}. There should be no such move"
             self._note(_kind(ours), ("skip", ours.player), ours, path, text)
             return self.grown(ours.branches[one].limb, below, (*path, ours.labels[one]))
         self._note(
@@ -192,14 +196,9 @@ class Regrower:
     def _who(self, player: int | None) -> str:
         return "chance" if player is None or player == CHANCE else f"`{self._names[player]}`"
 
-    def _among(self, limb: Limb) -> str:
-        if all(limb.labels) and len(limb.labels) <= _LABELS_SHOWN:
-            return f"between {listed(limb.labels, ' and ')}"
-        return f"between {len(limb.labels)} branches"
-
     def _should(self, theirs: Limb) -> str:
         assert theirs.choice
-        return f"Here {self._who(self._players[theirs.choice.player])} should decide {self._among(theirs)}"
+        return f"Here {self._who(self._players[theirs.choice.player])} should decide {among(theirs)}"
 
 
 def _kind(limb: Limb) -> Kind:
