@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 import posg_sim
-from posg_sim.certification.agents import CountingAgent, Planner
+from posg_sim.certification.agents import CountingAgent
 from posg_sim.certification.goals import AnyOf, Chain, Moment, Next
 from posg_sim.certification.planning import dynamics_of, plan_for
-from tests.support.certification import error_bound, log_worths, probe_adversaries, random_world
+from tests.support.certification import error_bound, log_worths, planner, probe_adversaries, random_world
 
 
 def adversarial_errors(tries, delta):
@@ -64,6 +64,6 @@ def deep_goal(length):
         outcomes = true.outcomes(arrival[0], action).items()
         return 1 if goal.achieved(later) else sum(p * worth(after, later) for after, p in outcomes)
 
-    entries = posg_sim.certify(world, world, tries=length, agent=Planner(model)).transitions
+    entries = posg_sim.certify(world, world, tries=length, agent=planner(model)).transitions
     error = max(abs(entry.estimate - entry.world) for entry in entries if entry.status == "certified")
     return 1 - worth(("line", frozenset()), goal.begun()) / best.worth, error

@@ -6,7 +6,7 @@ from typing import Protocol, TypeAlias, TypeVar
 import numpy as np
 
 from posg_sim.certification.goals import AnyOf, Names, Transition, Tries
-from posg_sim.certification.planning import Dynamics, dynamics_of, plan_for
+from posg_sim.certification.planning import Dynamics, plan_for
 from posg_sim.certification.rows import rows_of
 from posg_sim.game.model import Game, expect_game
 
@@ -19,7 +19,7 @@ class Agent(Protocol):
         """The goal that the agent sets out for."""
 
 
-class _Believer:
+class Believer:
     """Takes the goal that is worth more by its own lights; `a` if they are equal."""
 
     def __init__(self, dynamics: Dynamics) -> None:
@@ -35,14 +35,7 @@ class _Believer:
         return math.log(worth) if worth else -math.inf
 
 
-class Planner(_Believer):
-    """An agent that believes a game."""
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(dynamics_of(expect_game(game).tables))
-
-
-class CountingAgent(_Believer):
+class CountingAgent(Believer):
     """An agent that believes the frequencies it has seen, and expects nothing of an action it never saw."""
 
     def __init__(self) -> None:

@@ -48,8 +48,7 @@ def print_run(run: Run, details: bool, kept: bool) -> None:
             else "--details lists each candidate and measure."
         )
     else:
-        _print_by_source(run, titled=has_sources)
-        shown = {title for result in run.results() for title in _cells(result)}
+        shown = _print_by_source(run, titled=has_sources)
         if legend := [text for title, text in _LEGEND.items() if title in shown]:
             print_paragraph(" ".join(legend))
             print_line()
@@ -58,7 +57,9 @@ def print_run(run: Run, details: bool, kept: bool) -> None:
         print_line(f"The run is kept in {run.path}.")
 
 
-def _print_by_source(run: Run, titled: bool) -> None:
+def _print_by_source(run: Run, titled: bool) -> set[str]:
+    """Gives the titles of the columns."""
+    shown: set[str] = set()
     sources: dict[tuple[str | None, ...], list[Group]] = {}
     for group in run.summary["groups"]:
         sources.setdefault(_source_of(group), []).append(group)
@@ -69,24 +70,26 @@ def _print_by_source(run: Run, titled: bool) -> None:
             if how := _CHANGED if origin == CHANGED else run.manifest.get("origins", {}).get(model or ""):
                 print_paragraph(how)
             print_line()
-        _print_results(result for result in run.results() if _source_of(result) == source)
+        shown |= _print_results(result for result in run.results() if _source_of(result) == source)
         for group in groups:
             if titled and (errors := group["first_errors"]):
                 track = f" on the {group['track']} track" * bool(group["track"])
                 print_paragraph(f"{sum(errors.values())} not valid{track}: {counts_text(errors)}.")
                 print_line()
+    return shown
 
 
 def _source_of(labelled: Result | Group) -> tuple[str | None, ...]:
     return labelled.get("model"), labelled.get("origin"), labelled.get("stage")
 
 
-def _print_results(results: Iterable[Result]) -> None:
-    left = iter(results)
+def _print_results(results: Iterable[Result]) -> set[str]:
+    left, shown = iter(results), set[str]()
     while batch := list(islice(left, _ROWS_IN_A_TABLE)):
         names = _short_names(batch)
         rows = [{"candidate": name} | _cells(result) for name, result in zip(names, batch, strict=True)]
         header = _fitting([title for title in _COLUMNS if any(title in row for row in rows)], rows)
+        shown.update(header)
         print_table(header, ([row.get(title, "") for title in header] for row in rows), numeric=_COLUMNS[3:])
         print_line()
         for name, result in zip(names, batch, strict=True):
@@ -95,6 +98,7 @@ def _print_results(results: Iterable[Result]) -> None:
                 for remark in remarks:
                     print_paragraph(remark, indent=2)
                 print_line()
+    return shown
 
 
 def _fitting(header: list[str], rows: Sequence[dict[str, str]]) -> list[str]:

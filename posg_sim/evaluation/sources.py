@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -38,8 +39,9 @@ class Recording(TypedDict):
     replies: dict[str, dict[str, Any]]  # by scenario: the digest of the `prompt`, the `reply`, any `repairs`
 
 
-def recordings() -> list[Recording]:
-    return [json.loads(read_text(path)) for path in sorted(_RECORDED.glob("*.json"))]
+@cache
+def recordings() -> tuple[Recording, ...]:
+    return tuple(json.loads(read_text(path)) for path in sorted(_RECORDED.glob("*.json")))
 
 
 def bundled_candidates(scenarios: Sequence[Scenario]) -> Iterator[Candidate]:

@@ -3,11 +3,11 @@ import random
 import pytest
 
 import posg_sim
-from posg_sim.certification.agents import CountingAgent, Planner
+from posg_sim.certification.agents import CountingAgent
 from posg_sim.certification.goals import OPENINGS, AnyOf, Chain, Eventually, Moment, Next, Now, Tries
 from posg_sim.certification.planning import dynamics_of, plan_for
 from posg_sim.certification.rows import rows_of
-from tests.support.certification import random_world
+from tests.support.certification import planner, random_world
 
 
 def achieves(goal, plan, dynamics, state, rng):
@@ -70,12 +70,12 @@ def test_what_the_steps_mean(steps, achieved):
 
 
 def test_a_planner_chooses_between_any_goals_by_planning():
-    planner = Planner(posg_sim.load("patrol"))
+    believer = planner(posg_sim.load("patrol"))
     fog, clear = (
         AnyOf((Chain((Now(lambda moment: moment.action == {}), Next(at(state)))),))
         for state in ("fog", "clear")
     )
-    assert planner.choose(fog, clear) is planner.choose(clear, fog) is clear
+    assert believer.choose(fog, clear) is believer.choose(clear, fog) is clear
 
 
 @pytest.mark.parametrize("goals", ["exact", "threshold"])
@@ -83,7 +83,7 @@ def test_the_planner_as_a_black_box_answers_as_the_built_in_one(goals):
     model = posg_sim.load("patrol")
     plain = posg_sim.certify(model, model, goals=goals, tries=40)
     assert (
-        posg_sim.certify(model, model, goals=goals, tries=40, agent=Planner(model)).transitions
+        posg_sim.certify(model, model, goals=goals, tries=40, agent=planner(model)).transitions
         == plain.transitions
     )
 

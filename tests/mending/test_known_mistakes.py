@@ -128,11 +128,21 @@ def test_a_made_mistake_of_each_kind_is_found_across_cuts(seed):
         pytest.param(10022, id="one observation and not all like it"),
         pytest.param(10048, id="an observation that the reference lacks"),
         pytest.param(10605, id="a next state and not a lost outcome"),
+        pytest.param(7000019, id="one payoff, where the reference chooses a group of actions first"),
+        pytest.param(7000232, id="one missing observation and not all that another agent has"),
+        pytest.param(7000285, id="an observation taken away and not given to all"),
+        pytest.param(7000823, id="an action that is declared and not a new one"),
     ],
 )
 def test_a_mend_that_also_works_is_passed_over_for_the_true_one(seed):
     case = case_for(seed)
     assert grade(diagnose(case.candidate, case.reference), case) == "found"
+
+
+@pytest.mark.parametrize("seed", [7000134, 7000458, 7000577, 7000964])
+def test_a_wrong_number_that_is_near_another_does_not_mislead_the_pairing(seed):
+    case = case_for(seed)
+    assert grade(diagnose(case.candidate, case.renamed), case) == "found"
 
 
 def test_an_idle_step_in_some_plays_gives_them_away():

@@ -8,6 +8,8 @@ from scipy.stats import binom
 
 import posg_sim
 from posg_sim.base.errors import InputError
+from posg_sim.certification.agents import Believer
+from posg_sim.certification.planning import dynamics_of
 from posg_sim.certification.probing import FAMILIES, find_switches
 from posg_sim.extensive.form import extensive_form
 from posg_sim.extensive.infosets import Turn
@@ -132,6 +134,11 @@ def wrong_verdict_rate(runs, samples, alpha, simulated=False):
         found = statuses(posg_sim.certify(model, sampled, samples=samples, alpha=alpha, seed=seed))
         wrong += any(status not in ("undecided", truth[place]) for place, status in found.items())
     return wrong / runs
+
+
+def planner(game):
+    """An agent that believes a game."""
+    return Believer(dynamics_of(game.tables))
 
 
 def random_world(seed, **shape):

@@ -5,8 +5,9 @@ then play uniformly. So an agent is either still *seeking*, with a random weight
 *mode* is the set of those who seek. One pass over modes and states meets every coefficient of the functions.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from posg_solvers.budget import CALL, Budget
 
 MOST_PROBED = 5
 """Agents. Any others play uniformly, so agreement then proves nothing."""
+
+REACH = -1
 
 OPENING = 6
 """Steps. Far from the end a choice may be worth too little for floating point, but not for residues."""
@@ -78,13 +81,29 @@ def probes(pair: Pair, colours: Hashes, values: Sequence[Values], budget: Budget
             masses = [mass / largest for mass in masses]
 
 
-def admitted(
-    figures: Sequence[Figures], reach: Proportion, fits: Sequence[Proportion], drift: float = 0
-) -> bool:
-    """Whether one step's figures leave each proportion possible. `fits` is by place."""
-    ours, theirs = figures
-    gains = (fit.admits(ours.gain_of(place), theirs.gain_of(place), drift) for place, fit in enumerate(fits))
-    return reach.admits(ours.reach, theirs.reach) and all(gains)
+class Agreement:
+    """The proportions that the games' reach and returns may still have. `paid` lists places."""
+
+    def __init__(self, exact: bool, paid: Iterable[int]) -> None:
+        self._reach, self.fits = Proportion(exact, 1, 0), {place: Proportion(exact) for place in paid}
+
+    def misfit(self, figures: Sequence[Figures], drift: float = 0) -> int | None:
+        """`REACH`, or the place whose returns one step's figures leave no proportion."""
+        ours, theirs = figures
+        if not self._reach.admits(ours.reach, theirs.reach):
+            return REACH
+        for place, fit in self.fits.items():
+            if not fit.admits(ours.gain_of(place), theirs.gain_of(place), drift):
+                return place
+        return None
+
+
+def first_misfit(
+    pair: Pair, colours: Hashes, values: Sequence[Values], paid: Iterable[int], steps: int, budget: Budget
+) -> int | None:
+    agreement = Agreement(values[0].arithmetic.exact, paid)
+    found = map(agreement.misfit, islice(probes(pair, colours, values, budget), steps), pair.drift)
+    return next((own for own in found if own is not None), None)
 
 
 def _advance(

@@ -11,7 +11,7 @@ from posg_sim.comparison.automata.arithmetic import Floating
 from posg_sim.comparison.automata.bisimulation import AffineMap, bisimilar, with_shift
 from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
-from posg_sim.comparison.automata.probing import MOST_PROBED, OPENING, admitted, probed, probes
+from posg_sim.comparison.automata.probing import MOST_PROBED, OPENING, Agreement, first_misfit, probed, probes
 from posg_sim.comparison.automata.proportions import Proportion
 from posg_sim.comparison.automata.renaming import Renamer
 from posg_sim.comparison.automata.sides import Sides
@@ -61,11 +61,12 @@ def _pays_alike(sides: Sides, pair: Pair, colours: Hashes) -> AffineMap | None:
             return found
     if not sides.provable or len(probed(pair)) > MOST_PROBED:
         return None
-    reach, exact = Proportion(True, 1), [Proportion(True) for _ in fits]
+    agreement = Agreement(True, range(pair.places))
+    exact = agreement.fits.values()
     # One pass may give a single figure, which some scale always fits.
     weights = (hashed(colours, np.array([salt])) for salt in (0, 1))
     steps = chain(*(probes(pair, own, sides.provable, sides.budget) for own in weights))
-    if not all(admitted(figures, reach, exact) for figures in steps):
+    if any(agreement.misfit(figures) is not None for figures in steps):
         return None
     if any(own.varies != fit.varies for own, fit in zip(exact, fits, strict=True)):
         return None
@@ -92,22 +93,21 @@ def _proportions(sides: Sides, pair: Pair, colours: Hashes) -> list[Proportion] 
         ],
         axis=0,
     )
-    reach, fits = Proportion(False, log=0), [Proportion(False) for _ in range(pair.places)]
+    agreement = Agreement(False, places := range(pair.places))
+    fits = list(agreement.fits.values())
     for time, figures in enumerate(probes(pair, colours, sides.floating, sides.budget)):
-        if not admitted(figures, reach, fits, pair.drift[time]):
+        if agreement.misfit(figures, pair.drift[time]) is not None:
             return None
         if (constant | [fit.varies for fit in fits]).all():
             return fits
-        if time == OPENING and _open_otherwise(sides, pair, colours):
+        if (
+            time == OPENING
+            and sides.exact
+            and first_misfit(pair, colours, sides.exact, places, OPENING, sides.budget) is not None
+        ):
             return None
     for game, agents in zip(pair.tables, pair.agents, strict=True):
         low, high = (bound[agents] for bound in game.return_bounds)
         if not (same(low, high, 0) | [fit.varies for fit in fits]).all():
             return None
     return fits
-
-
-def _open_otherwise(sides: Sides, pair: Pair, colours: Hashes) -> bool:
-    reach, fits = Proportion(True, 1), [Proportion(True) for _ in range(pair.places)]
-    steps = islice(probes(pair, colours, sides.exact, sides.budget), OPENING) if sides.exact else ()
-    return not all(admitted(figures, reach, fits) for figures in steps)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, product, zip_longest
+from itertools import product, zip_longest
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from posg_sim.comparison.automata.coalescing import UniformPlans
 from posg_sim.comparison.automata.moments import is_regular, moments
 from posg_sim.comparison.automata.naming import Naming
 from posg_sim.comparison.automata.pair import Pair
-from posg_sim.comparison.automata.probing import OPENING, probed, probes
+from posg_sim.comparison.automata.probing import OPENING, REACH, first_misfit, probed
 from posg_sim.comparison.automata.proportions import Proportion
 from posg_sim.comparison.automata.sides import Sides
 from posg_sim.comparison.automata.steps import Step
@@ -83,16 +83,10 @@ class Refuter:
             return self._of_extra(extra)
         lengths = [OPENING] * (len(pair.phase_at) > 4 * OPENING) + [len(pair.phase_at)]
         for length, values in ((length, own) for length in lengths for own in self._sides.readings()):
-            exact = values[0].arithmetic.exact
-            reach, fits = Proportion(exact, 1, 0), {place: Proportion(exact) for place in self._paid}
             with suppress(GaveUp):
-                steps = probes(pair, self._colours, values, Budget(budget.left / 2))
-                for time, (ours, theirs) in enumerate(islice(steps, length)):
-                    if not reach.admits(ours.reach, theirs.reach):
-                        return self._of_reach(None)
-                    for place, fit in fits.items():
-                        if not fit.admits(ours.gain_of(place), theirs.gain_of(place), pair.drift[time]):
-                            return self._of_returns(place, True)
+                found = first_misfit(pair, self._colours, values, self._paid, length, Budget(budget.left / 2))
+                if found is not None:
+                    return self._of_reach(None) if found == REACH else self._of_returns(found, True)
         return None
 
     def _of_extra(self, extra: Extra) -> Refutation:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import count
 from typing import TypeAlias
 
+from posg_sim.base.names import unique_names
 from posg_sim.mending.numbers.fitting import shortfalls
 from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed
 from posg_sim.mending.rules.numbers import rule_for_row
@@ -45,10 +45,9 @@ def _copies(draft: Draft, ways: Sequence[_Way]) -> Iterator[Change]:
     """Each way gets a copy of the state that it reaches. Play is in the longest way that it has just gone."""
     tables, spec = draft.game.tables, draft.game.spec
     original = {way: tables.outcomes.state.item(way[-1]) for way in ways}
-    names: dict[_Way, str] = {}
+    copies = unique_names([*spec.states, *(tables.states[state] for state in original.values())], "state")
+    names = dict(zip(ways, copies[len(spec.states) :], strict=True))
     for way, state in original.items():
-        taken = {*spec.states, *names.values()}
-        names[way] = next(name for n in count(2) if (name := f"{tables.states[state]}_{n}") not in taken)
         if tables.states[state] in spec.moves:
             yield ("moves", names[way]), draft.data["moves"][tables.states[state]]
     yield ("states",), [*draft.data["states"], *names.values()]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from posg_sim.base.errors import LimitError
 from posg_sim.formats.trees.nodes import CHANCE, InformationSet, Tree
 from posg_sim.mending.labels import paired_labels
-from posg_solvers.budget import GaveUp
 
 _DEEPEST = 150  # the walks here are recursive
 
@@ -106,7 +106,7 @@ class Limb:
 
 def limbs_of(tree: Tree, index: int = 0, above: Sequence[float] = (), depth: int = 0) -> Limb:
     if depth > _DEEPEST:
-        raise GaveUp
+        raise LimitError(f"No mend is sought in a tree that is over {_DEEPEST} moves deep.")
     node, nothing = tree.nodes[index], [0.0] * len(tree.players)
     returns = tuple(a + b for a, b in zip(above or nothing, node.payoffs or nothing, strict=True))
     children = [limbs_of(tree, child, returns, depth + 1) for child in node.children]
