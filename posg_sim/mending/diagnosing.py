@@ -15,7 +15,7 @@ from posg_sim.game.model import Game, expect_game
 from posg_sim.game.retiming import explored_to
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
-from posg_sim.mending.labels import share_names
+from posg_sim.mending.labels import share_an_action, share_names
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import (
@@ -36,6 +36,7 @@ _FEW_NODES = 150  # up to which every node can be held against every other
 _SHORT_TRY = 0.2  # of the work allowed
 _MOST_UNDECIDED = 1_500  # outcomes
 _MAY_BE_HARMLESS = "The candidate as written could not be compared, so these differences may do no harm."
+_ONLY_A_GUESS = "No action has the same name in both games, and the mend found may only undo a wrong pairing."
 _BY_LIKENESS = "Names do not settle what corresponds to what, so this rests partly on likeness."
 
 _Attempt: TypeAlias = Callable[[Callable[[Task], Mend | None], float], Mend | None]
@@ -105,6 +106,9 @@ def diagnose(
         except LimitError as error:
             notes.append(str(error))
             return None
+        if mend and _is_a_guess(mend, task):
+            notes.append(_ONLY_A_GUESS)
+            return None
         return mend if mend and 0 < len(mend.mistakes) <= MOST_MISTAKES else None
 
     if right is None and len(candidate.tables.outcomes) > _MOST_UNDECIDED:
@@ -131,6 +135,12 @@ def diagnose(
         tuple(certain_differences(task)) if right is False and not is_long(candidate, reference) else ()
     )
     return Diagnosis(right, False, mistakes, notes=tuple(dict.fromkeys(notes)))
+
+
+def _is_a_guess(mend: Mend, task: Task) -> bool:
+    """A wrong pairing is mended too, by several changes that undo one another."""
+    may_undo = len(mend.mistakes) > 1 and (mend.fits_any_pairing or _kinds(mend) != {"payoff"})
+    return may_undo and not share_an_action(task.candidate, task.reference)
 
 
 def _is_built(game: Game) -> bool:

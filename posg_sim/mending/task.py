@@ -73,6 +73,7 @@ class Mend:
     text: str | None
     by_likeness: bool  # names did not settle what corresponds to what
     notes: tuple[str, ...] = ()
+    fits_any_pairing: bool = False  # its way of mending can copy any payoff of the reference
 
 
 def mistake(kind: Kind, agents: Iterable[str], lines: Iterable[int | None], text: str) -> Mistake:

@@ -51,7 +51,7 @@ def mend_by_splitting(task: Task) -> Mend | None:
             note = (
                 f"The mend splits {listed(parted[1], ' and ')}, where plays that must pay differently meet."
             )
-            return _unless_guessed(replace(mend, notes=(note,)))
+            return replace(mend, notes=(note,), fits_any_pairing=True)
     return None
 
 
@@ -103,18 +103,13 @@ def mend_by_tables(task: Task) -> Mend | None:
     """From how the rules differ, at any horizon."""
     first, counterparts = first_draft(task.candidate), Counterparts(task)
     found = copied(first, counterparts, task)
-    return _unless_guessed(_mend(first, found, counterparts.by_likeness)) if found else None
+    return replace(_mend(first, found, counterparts.by_likeness), fits_any_pairing=True) if found else None
 
 
 def mend_by_pairing(task: Task) -> Mend | None:
     """From how the rules differ, where each of the candidate's states stands for one of the reference's."""
     found = paired(first := first_draft(task.candidate), task)
     return _mend(first, found, not share_names(found.game, task.reference)) if found else None
-
-
-def _unless_guessed(mend: Mend) -> Mend | None:
-    """A way that can copy any part of the reference also mends a wrong pairing, by blaming what is right."""
-    return None if mend.by_likeness and len(mend.mistakes) > 1 else mend
 
 
 def _mend(first: Draft, found: Draft, by_likeness: bool) -> Mend:

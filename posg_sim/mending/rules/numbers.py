@@ -72,7 +72,7 @@ def _wrong_signal(
             for own in start
         ]
         signals = [(own.state, *own.observe.get(agent, ())) for own in start]
-        given = sums(signals) / sums([own.state for own in start])
+        given = sums(signals) / np.maximum(sums([own.state for own in start]), 1e-300)
         if np.allclose(*sums(others)) and len(wrong := np.flatnonzero(~np.isclose(*given))):
             (state, *seen), (was, should) = signals[wrong[0]], given[:, wrong[0]]
             return agent, (

@@ -24,7 +24,7 @@ _WIDEST_NOISE = 8
 def outcome_edits(
     draft: Draft, suspicion: Suspicion, grew: list[int], task: Task
 ) -> Iterator[tuple[float, Edit]]:
-    """`grew` gives for each agent the sign of its information sets less the reference's."""
+    """`grew` gives for each agent whether it has more to decide than in the reference (1) or less (-1)."""
     tables, sources = draft.game.tables, draft.sources
     sites: defaultdict[tuple[str, Place], list[int]] = defaultdict(list)
     for outcome in range(len(tables.outcomes) + len(tables.start)):

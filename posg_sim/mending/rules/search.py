@@ -159,10 +159,13 @@ class Search:
         ]
         yield from (edit for edit in keys if edit not in late)
         suspicion = suspicion_of(draft, task)
-        infosets = [[tree.infosets for tree in own.game.form.trees] for own in (ours, self._theirs)]
+        # Unlike a count of information sets, this is the same however choices in a row are written.
+        freedom = [
+            [tree.sequences - tree.infosets for tree in own.game.form.trees] for own in (ours, self._theirs)
+        ]
         grew = [
-            int(np.sign(own - infosets[1][suspicion.agents[agent]])) if agent in suspicion.agents else 0
-            for agent, own in enumerate(infosets[0])
+            int(np.sign(own - freedom[1][suspicion.agents[agent]])) if agent in suspicion.agents else 0
+            for agent, own in enumerate(freedom[0])
         ]
         edits = list(outcome_edits(draft, suspicion, grew, task))
         if distance:

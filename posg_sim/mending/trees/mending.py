@@ -15,7 +15,7 @@ from posg_sim.formats.trees.nodes import CHANCE, Tree
 from posg_sim.formats.trees.tracing import TreeTrace
 from posg_sim.game.documents import GameDocument
 from posg_sim.game.model import Game
-from posg_sim.mending.labels import agent_pairings, paired_labels, share_names
+from posg_sim.mending.labels import agent_pairings, share_names
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes, preference_text
 from posg_sim.mending.payoff_targets import wanted_returns
@@ -100,8 +100,6 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
         ):
             continue  # nothing of the candidate would be left
         root, players, mistakes = _carried_out(plan, agents, text, tree, ours, other, task, any_cut)
-        if _is_scrambled(mistakes) and not _share_an_action(task):
-            return None
         if not any_cut and not efg_of(task.reference) and _may_be_another_cut(mistakes):
             return None
         written = partial(edited_efg, text, tree, players=players)
@@ -136,22 +134,9 @@ def _early_ends(graft: Graft, names: Sequence[str]) -> Iterator[Mistake]:
                 break
 
 
-def _is_scrambled(mistakes: Sequence[Mistake]) -> bool:
-    """A wrong guess at the pairing gives several faults of moves or knowledge, which undo one another."""
-    return sum(each.kind not in ("payoff", "probability", "agents") for each in mistakes) > 2
-
-
 def _may_be_another_cut(mistakes: Sequence[Mistake]) -> bool:
     """Where the reference has states, its draws follow those, and the candidate's need not."""
     return len(mistakes) > 1 and any(each.kind == "probability" for each in mistakes)
-
-
-def _share_an_action(task: Task) -> bool:
-    ours, theirs = (
-        tuple(dict.fromkeys(label for own in game.tables.action_labels for label in own))
-        for game in (task.candidate, task.reference)
-    )
-    return bool(paired_labels(ours, theirs))
 
 
 def _fitted(
