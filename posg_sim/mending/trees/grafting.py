@@ -12,10 +12,11 @@ from posg_sim.base.tolerance import same, without_noise
 from posg_sim.extensive.walk import outcomes_and_start
 from posg_sim.formats.trees.nodes import CHANCE, InformationSet
 from posg_sim.formats.trees.tracing import TreeTrace
+from posg_sim.mending.numbers.fitting import simplest
 from posg_sim.mending.numbers.matching import Matching, matchings
 from posg_sim.mending.numbers.outlines import Outline, outline_of
 from posg_sim.mending.numbers.plays import plays_of
-from posg_sim.mending.payoff_targets import nearest, tidy
+from posg_sim.mending.payoff_targets import nearest
 from posg_sim.mending.task import Task
 from posg_sim.mending.trees.limbs import Branch, Limb, fork, limbs_of
 from posg_sim.mending.trees.regrowing import Path
@@ -199,7 +200,9 @@ def _grown(
         if (left := chance.item(n) - held.item(n)) < 0 or start is None:
             return None
         moves = tuple(move for move in wanted[n].moves if move not in start)
-        rests[start].append(Play(moves, left, tidy(owed[n] / left)))
+        rests[start].append(
+            Play(moves, left, np.array([simplest(amount / left) for amount in owed[n].tolist()]))
+        )
     grown = {leaf: _tree_of(rests[frozenset(plays[leaf].moves)]) for leaf in cut}
     return {leaf: own.limb for leaf, own in grown.items() if own} if all(grown.values()) else None
 
