@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import run
-from tests.support.places import INPUTS, PAIRS, PUBLIC, ROOT, needs_public
+from tests.support.places import INPUTS, PAIRS, PUBLIC, ROOT, needs_public, rows_of
 
 
 @needs_public
@@ -20,8 +20,15 @@ def test_real_gpt_outputs_for_kuhn_poker():
     results = {Path(result["candidate"]).stem: result for result in finished.json["results"]}
     assert (finished.status, len(results)) == (0, 49)
     verdicts = {name: result["behavioural"]["verdict"] for name, result in results.items() if result["valid"]}
-    assert {name for name, verdict in verdicts.items() if verdict != "different"} == {"38", "39", "46"}
-    for name in ("38", "39", "46"):
+    labels = [row for row in rows_of(kuhn.parent / "labels.tsv") if "/kuhn_poker/" in row["file"]]
+    correct = {Path(row["file"]).stem for row in labels if row["authors_verdict"] == "correct"}
+    assert (
+        {name for name, verdict in verdicts.items() if verdict != "different"}
+        == correct
+        == {"38", "39", "46"}
+    )
+    for name in correct:
+        assert results[name]["right"]
         assert verdicts[name] == "identical"
         assert results[name]["solution"]["values"]["Alice"] == pytest.approx(-1 / 18, abs=1e-5)
     for name in results.keys() - verdicts.keys():

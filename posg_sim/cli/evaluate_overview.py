@@ -176,7 +176,7 @@ def _example_of(result: Result) -> _Example | None:
         text = f"Line {line}: {errors[0]['message']}"
         return _Example(
             (is_changed, _AFTER_DIAGNOSES + (errors[0]["code"] in _LINE_SAYS_LITTLE)),
-            "invalid",
+            errors[0]["code"],
             name,
             line,
             text,

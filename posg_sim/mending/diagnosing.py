@@ -15,7 +15,7 @@ from posg_sim.game.model import Game, expect_game
 from posg_sim.game.retiming import explored_to
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
-from posg_sim.mending.labels import share_an_action, share_names
+from posg_sim.mending.labels import share_names
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import (
@@ -36,7 +36,7 @@ _FEW_NODES = 150  # up to which every node can be held against every other
 _SHORT_TRY = 0.2  # of the work allowed
 _MOST_UNDECIDED = 1_500  # outcomes
 _MAY_BE_HARMLESS = "The candidate as written could not be compared, so these differences may do no harm."
-_ONLY_A_GUESS = "No action has the same name in both games, and the mend found may only undo a wrong pairing."
+_BLIND = "No action has the same name in both games, so a mend of several mistakes could not be trusted."
 _BY_LIKENESS = "Names do not settle what corresponds to what, so this rests partly on likeness."
 
 _Attempt: TypeAlias = Callable[[Callable[[Task], Mend | None], float], Mend | None]
@@ -106,10 +106,7 @@ def diagnose(
         except LimitError as error:
             notes.append(str(error))
             return None
-        if mend and _is_a_guess(mend, task):
-            notes.append(_ONLY_A_GUESS)
-            return None
-        return mend if mend and 0 < len(mend.mistakes) <= MOST_MISTAKES else None
+        return mend if mend and _is_trusted(mend, task) else None
 
     if right is None and len(candidate.tables.outcomes) > _MOST_UNDECIDED:
         mend = None  # a mended copy would be as slow to judge, and most likely undecided too
@@ -134,13 +131,13 @@ def diagnose(
     mistakes = (
         tuple(certain_differences(task)) if right is False and not is_long(candidate, reference) else ()
     )
+    notes += [_BLIND] * (right is False and task.is_blind)
     return Diagnosis(right, False, mistakes, notes=tuple(dict.fromkeys(notes)))
 
 
-def _is_a_guess(mend: Mend, task: Task) -> bool:
-    """A wrong pairing is mended too, by several changes that undo one another."""
-    may_undo = len(mend.mistakes) > 1 and (mend.fits_any_pairing or _kinds(mend) != {"payoff"})
-    return may_undo and not share_an_action(task.candidate, task.reference)
+def _is_trusted(mend: Mend, task: Task) -> bool:
+    may_undo = task.is_blind and (mend.fits_any_pairing or _kinds(mend) != {"payoff"})
+    return 0 < len(mend.mistakes) <= (1 if may_undo else MOST_MISTAKES)
 
 
 def _is_built(game: Game) -> bool:

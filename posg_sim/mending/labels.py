@@ -58,14 +58,6 @@ def share_names(ours: Game, theirs: Game) -> bool:
     return True
 
 
-def share_an_action(ours: Game, theirs: Game) -> bool:
-    one, other = (
-        tuple(dict.fromkeys(label for own in game.tables.action_labels for label in own))
-        for game in (ours, theirs)
-    )
-    return bool(paired_labels(one, other))
-
-
 def _words(labels: Sequence[str]) -> list[list[str]]:
     """Each label without the words that stand in all of them, as often as they do."""
     words = [_WORD.findall(re.sub(r"(?<=\w)-", " ", label.casefold())) for label in labels]

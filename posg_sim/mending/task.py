@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from posg_sim.base.limits import Limit
 from posg_sim.comparison.equivalence.by_tables import is_long
@@ -10,6 +11,7 @@ from posg_sim.comparison.equivalence.levels import is_right
 from posg_sim.comparison.records import Payoffs
 from posg_sim.extensive.wording import joined, listed, number
 from posg_sim.game.model import Game
+from posg_sim.mending.labels import paired_labels
 from posg_sim.mending.records import Kind, Mistake
 from posg_solvers.budget import Budget
 
@@ -43,6 +45,15 @@ class Task:
     @property
     def units_are_fixed(self) -> bool:
         return self.payoffs == "exact" or bool(self.reference.parameters)
+
+    @cached_property
+    def is_blind(self) -> bool:
+        """With no action's name in both games, several mistakes may only undo a wrong pairing."""
+        ours, theirs = (
+            tuple(dict.fromkeys(label for own in game.tables.action_labels for label in own))
+            for game in (self.candidate, self.reference)
+        )
+        return not paired_labels(ours, theirs)
 
     def accepts(self, game: Game) -> bool:
         """The only proof that there is."""

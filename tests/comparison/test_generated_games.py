@@ -1,4 +1,7 @@
-"""Games that GPT models wrote, against the verdicts of GameInterpreter's authors (Deng, Wang and Savani)."""
+"""Games that GPT models wrote, against the verdicts of GameInterpreter's authors (Deng, Wang and Savani).
+
+Kuhn poker, which is slow to compare, is checked through the command, in `test_main_job.py`.
+"""
 
 from pathlib import Path
 
@@ -11,7 +14,6 @@ FOLDER = PUBLIC / "llm_games"
 DISAGREEMENTS = {
     "bach_or_stravinsky": set(),
     "bagwell": set(),
-    "kuhn_poker": set(),
     "rock_paper_scissors": set(),
     "colonial_control": {5, 6, 7, 8, 9, 26},  # labelled correct, but the countries have each other's payoffs
     "nim_with_5_in_one_pile": {13, 14, 21, 22, 28, 29, 30},  # labelled incorrect; they leave out forced moves

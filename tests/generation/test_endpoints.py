@@ -227,8 +227,9 @@ def faults_of(reply):
 
 def test_a_resumed_run_may_raise_the_limit_for_cut_off_replies_alone(tmp_path):
     def answer(request):
-        needs = 150 if "stag" in request["messages"][0]["content"] else 0
-        return THOUGHT_TOO_LONG if request["max_tokens"] < needs else fenced(STAG)
+        if "stag" not in request["messages"][0]["content"]:
+            return "I cannot write this game."
+        return THOUGHT_TOO_LONG if request["max_tokens"] < 150 else fenced(STAG)
 
     def evaluate(limit):
         arguments = ("--scenarios", "stag_hunt", "--scenarios", "bluff", "--max-tokens", limit)

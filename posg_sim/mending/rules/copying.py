@@ -12,7 +12,6 @@ from scipy.optimize import linear_sum_assignment
 from posg_sim.base.documents import Place
 from posg_sim.base.tolerance import same
 from posg_sim.extensive.wording import by_name, joined, listed, number
-from posg_sim.mending.labels import share_an_action
 from posg_sim.mending.payoff_mistakes import Repayment, payoff_mistakes
 from posg_sim.mending.rules.counterparts import Counterparts, Entry, entries_of
 from posg_sim.mending.rules.drafts import Change, Draft, Edit, RuleData, changed
@@ -166,7 +165,7 @@ class _Differences:
                     yield self._step((edit.kind, edit.text), edit)
                 rewards |= {(*place, n): pair for n, pair in enumerate(zip(old, new, strict=True))}
         # With no name to go by, a whole other lottery more likely undoes another cut than a mistake.
-        if lotteries and share_an_action(game, self._task.reference):
+        if lotteries and not self._task.is_blind:
             yield self._step("outcomes", self._other_outcomes(lotteries))
         if self._task.payoffs != "ignored":
             yield "rewards", partial(self._repaid, rewards)

@@ -83,6 +83,8 @@ class Search:
 
     def _is_rival(self, draft: Draft, edit: Edit) -> bool:
         """Where one edit has mended an agent's knowledge, only another such edit can do better."""
+        if self._task.is_blind and _is_another_mistake(draft, edit):
+            return False
         found = self._best.mistakes[0] if self._best and self._best.edits == 1 else None
         if found and found.kind in _KNOWLEDGE:
             return (
@@ -174,6 +176,12 @@ class Search:
         task.budget.spend(70 * len(edits))
         ranked = [edit for _, edit in sorted(edits, key=lambda each: -each[0])[:_EDITS_OF_A_DRAFT]]
         yield from (*ranked[:_EDITS_BEFORE_SEES], *late, *ranked[_EDITS_BEFORE_SEES:])
+
+
+def _is_another_mistake(draft: Draft, edit: Edit) -> bool:
+    """An edit of what was made up, or with the same cause, is a part of the first."""
+    has_made_up = bool(draft.loose) or any(rule.is_new for rule in draft.rules)
+    return not has_made_up and any(cause is None or cause != edit.cause for cause, _ in draft.blamed)
 
 
 def _is_plain(draft: Draft) -> bool:
