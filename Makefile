@@ -7,7 +7,7 @@ run: .venv/.installed
 	$(BIN)/python -m posg_sim.evaluate $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

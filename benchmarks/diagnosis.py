@@ -9,7 +9,6 @@ Exits with 1 if a target is missed.
 """
 
 import argparse
-import csv
 import sys
 import time
 from collections import Counter, defaultdict
@@ -22,7 +21,7 @@ from threadpoolctl import threadpool_limits
 import posg_sim
 from posg_sim.comparison.equivalence.levels import is_right
 from tests.support.mistakes import case_for, grade, patched_text
-from tests.support.places import PUBLIC
+from tests.support.places import PUBLIC, rows_of
 
 GRADES = ("found", "tied", "blames", "unproved")
 TARGETS = {"names kept": 0.98, "renamed": 0.9}
@@ -99,17 +98,16 @@ def made_mistakes(pool, first, mistakes, sizes, patches):
 
 def public_pairs():
     for folder in ("llm_games", "checked_games", "world_models"):
-        with (PUBLIC / folder / "labels.tsv").open() as file:
-            for line in csv.DictReader(file, delimiter="\t"):
-                if folder == "llm_games":
-                    path = PUBLIC / line["file"]
-                    yield path, path.parent.parent / "reference.efg", "affine"
-                else:
-                    yield (
-                        PUBLIC / folder / line["candidate"],
-                        PUBLIC / folder / line["reference"],
-                        line["payoffs"],
-                    )
+        for line in rows_of(PUBLIC / folder / "labels.tsv"):
+            if folder == "llm_games":
+                path = PUBLIC / line["file"]
+                yield path, path.parent.parent / "reference.efg", "affine"
+            else:
+                yield (
+                    PUBLIC / folder / line["candidate"],
+                    PUBLIC / folder / line["reference"],
+                    line["payoffs"],
+                )
 
 
 def written_by_a_model(pair):

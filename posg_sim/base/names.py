@@ -37,6 +37,7 @@ _REVERSING = frozenset(f"{_NEGATIONS} {_REFUSALS} {_RETREATS}".split())
 _FILLERS = frozenset({"do", "play", "choose", "pick", "select", "go", "to", "the", "action"})
 
 
+@lru_cache(maxsize=4096)
 def plain_name(label: str) -> str:
     """The label without case, spaces and punctuation: `Stay-Out` and `stay_out` give `stayout`.
 

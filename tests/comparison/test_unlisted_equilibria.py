@@ -1,8 +1,7 @@
 """Verdicts on games whose equilibria cannot all be listed."""
 
 import random
-
-import pytest
+from collections import Counter
 
 from posg_sim.comparison.behavioural import compare_behaviour
 from posg_sim.comparison.transfer.alignment.search import align
@@ -72,9 +71,8 @@ PROOFS = {
 }
 
 
-@pytest.mark.parametrize("proof", PROOFS)
-def test_the_proofs_of_same_play_agree_with_listing_all_equilibria(proof):
-    proved = failed = 0
+def test_the_proofs_of_same_play_agree_with_listing_all_equilibria():
+    proved, failed = Counter(), 0
     for seed in range(120):
         rng = random.Random(seed)
         data = chain(rng, 2, 6) if seed % 3 else random_data(seed, agents=2, horizon=2, states=2)
@@ -85,10 +83,12 @@ def test_the_proofs_of_same_play_agree_with_listing_all_equilibria(proof):
         if len(ours.choosers) != len(theirs.choosers) or are_equivalent(*games):
             continue
         alignment = align(ours, theirs)
-        holds, fails = PROOFS[proof](alignment), bool(Direction(alignment, 1e-6).failed)
-        assert not (holds and fails), seed
-        if holds and proof != "bounds":  # the others speak for both directions
+        holding = {name for name, proof in PROOFS.items() if proof(alignment)}
+        fails = bool(Direction(alignment, 1e-6).failed)
+        assert not (holding and fails), (seed, holding)
+        if holding - {"bounds"}:  # the others speak for both directions
             assert compare_behaviour(*games).verdict != "different", seed
-        proved, failed = proved + holds, failed + fails
-    assert proved >= 5
+        proved.update(holding)
+        failed += fails
+    assert all(proved[name] >= 5 for name in PROOFS)
     assert failed >= 20

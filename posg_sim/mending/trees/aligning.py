@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -225,7 +225,7 @@ class Aligner:
         if ours.choice and theirs.choice and not drawn:
             cost += _OTHER_SET / 2 * (self._sets.get(ours.choice, theirs.choice) is not theirs.choice)
             cost += _OTHER_SET / 2 * (self._sets.get(theirs.choice, ours.choice) is not ours.choice)
-            cost += _OTHER_LABEL * (_name(ours.choice.label) != _name(theirs.choice.label))
+            cost += _OTHER_LABEL * (plain_name(ours.choice.label) != plain_name(theirs.choice.label))
         for limb, kept in ((ours, pairs.keys()), (theirs, pairs.values())):
             cost += sum(_RESHAPING + _size(way.limb) for n, way in enumerate(limb.branches) if n not in kept)
         below = tuple(
@@ -250,11 +250,6 @@ class Aligner:
 def _menu(ours: Limb, theirs: Limb) -> Hashable:
     """Choices with the same labels are taken to be the same choice."""
     return ours.player, *(limb.labels if all(limb.labels) else limb.choice for limb in (ours, theirs))
-
-
-@lru_cache(maxsize=4096)
-def _name(label: str) -> str:
-    return plain_name(label)
 
 
 def _size(limb: Limb) -> float:
