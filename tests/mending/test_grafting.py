@@ -2,7 +2,7 @@
 
 import pytest
 
-from posg_sim import diagnose
+from posg_sim import diagnose, load, save
 from posg_sim.comparison.equivalence.levels import is_right
 from posg_sim.formats.reading import game_from_text
 from posg_sim.mending.rules.mending import mend_by_growing
@@ -49,3 +49,11 @@ def test_a_tree_that_is_too_deep_says_so():
     found = diagnose(centipede(1), centipede(9))
     assert (found.right, found.proved) == (False, False)
     assert found.notes == ("No mend is sought in a tree that is over 150 moves deep.",)
+
+
+@pytest.mark.parametrize(("kind", "value"), [("horizon", 2), ("discount", 0.5)])
+def test_a_tree_that_was_loaded_with_another_horizon_or_discount_is_blamed_for_that(tmp_path, kind, value):
+    save(load("centipede"), path := tmp_path / "centipede.efg")
+    found = diagnose(load(path, **{kind: value}), load(path))
+    assert found.proved and found.patch is None
+    assert [(each.kind, each.lines) for each in found.mistakes] == [(kind, ())]

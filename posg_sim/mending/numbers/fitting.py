@@ -13,12 +13,12 @@ from posg_sim.base.tolerance import same
 from posg_sim.extensive.walk import outcomes_and_start
 from posg_sim.game.model import Game
 from posg_sim.mending.labels import share_names
-from posg_sim.mending.numbers.matching import Matching, matchings
+from posg_sim.mending.numbers.matching import Matching, matchings, return_gaps
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.numbers.plays import plays_of
 from posg_sim.mending.numbers.sparse import reward_changes
 from posg_sim.mending.payoff_mistakes import preference_text
-from posg_sim.mending.payoff_targets import nearest, units
+from posg_sim.mending.payoff_targets import units
 from posg_sim.mending.task import Task
 
 LEAST_COST = 0.9
@@ -73,10 +73,7 @@ def shortfalls(game: Game, task: Task) -> Iterator[tuple[tuple[int, ...], tuple[
     for matching in batch[:1]:
         ends = matching.terminals
         if (ends >= 0).all() and same(ours.chance, theirs.chance[ends], task.tolerance).all():
-            gaps = np.zeros_like(ours.returns)
-            for agent, other in matching.agents.items():
-                own = ours.returns[:, agent]
-                gaps[:, agent] = nearest(own, theirs.returns[ends, other], task) - own
+            gaps = return_gaps(ours, theirs, matching, task)
             lacks = [tuple(float(f"{gap:.6g}") for gap in own) if any(own) else None for own in gaps.tolist()]
             plays = plays_of(ours, task.budget)
             for outcomes, terminal in zip(plays.outcomes, plays.terminal.tolist(), strict=True):
@@ -137,9 +134,7 @@ class _Fitter:
         paid = matching.agents if self._task.payoffs != "ignored" else {}
         wanted = {agent: returns[:, other] for agent, other in paid.items()}
         unlikely = ~same(self.ours.chance, chance, self._task.tolerance)
-        unpaid = np.zeros(len(chance), np.bool_)
-        for agent, theirs in wanted.items():
-            unpaid |= nearest(self.ours.returns[:, agent], theirs, self._task) != self.ours.returns[:, agent]
+        unpaid = return_gaps(self.ours, self.theirs, matching, self._task).any(axis=1)
 
         def fit(changed: dict[int, list[float]], weight: Floats) -> Iterator[Fit]:
             if (found := self._repaid(weight, wanted, paid)) is not None:

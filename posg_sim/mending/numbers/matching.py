@@ -18,6 +18,7 @@ from posg_sim.base.tolerance import same
 from posg_sim.extensive.infosets import InformationSets
 from posg_sim.mending.labels import agent_pairings, paired_labels
 from posg_sim.mending.numbers.outlines import Outline
+from posg_sim.mending.payoff_targets import nearest
 from posg_sim.mending.task import Task
 
 _Worth = Callable[[int, int], tuple[float, list[tuple[int, int]]]]
@@ -80,6 +81,15 @@ def matchings(ours: Outline, theirs: Outline, task: Task) -> Iterator[list[Match
         yield sorted(found, key=lambda matching: -round(matching.score, 6))
         if not any(matcher.by_likeness for matcher in matchers):
             return
+
+
+def return_gaps(ours: Outline, theirs: Outline, matching: Matching, task: Task) -> Floats:
+    """(terminals, agents) what our returns lack; 0 where they may stay, or have no counterpart."""
+    gaps, paired = np.zeros_like(ours.returns), matching.terminals >= 0
+    for agent, other in matching.agents.items() if task.payoffs != "ignored" else ():
+        own = ours.returns[paired, agent]
+        gaps[paired, agent] = nearest(own, theirs.returns[matching.terminals[paired], other], task) - own
+    return gaps
 
 
 class _Matcher:

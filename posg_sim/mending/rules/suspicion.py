@@ -7,10 +7,9 @@ from scipy.sparse import csc_array
 
 from posg_sim.base.arrays import Floats, Indices
 from posg_sim.base.tolerance import same
-from posg_sim.mending.numbers.matching import matchings
+from posg_sim.mending.numbers.matching import matchings, return_gaps
 from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.numbers.plays import plays_of
-from posg_sim.mending.payoff_targets import nearest
 from posg_sim.mending.rules.drafts import Draft
 from posg_sim.mending.task import Task
 
@@ -38,8 +37,6 @@ def suspicion_of(draft: Draft, task: Task) -> Suspicion:
     if found and (paired := found[0].terminals >= 0).any():
         other = found[0].terminals[paired]
         differs = ~same(ours.chance[paired], theirs.chance[other], task.tolerance)
-        for agent, counterpart in found[0].agents.items() if task.payoffs != "ignored" else ():
-            returns = ours.returns[paired, agent]
-            differs |= nearest(returns, theirs.returns[other, counterpart], task) != returns
+        differs |= return_gaps(ours, theirs, found[0], task)[paired].any(axis=1)
         wrong[paired] = 0.7 * differs
     return Suspicion(found[0].agents if found else {}, plays.passing().tocsc(), plays.terminal, wrong)

@@ -42,7 +42,9 @@ def trace_of(text: str) -> TreeTrace:
 
 
 def efg_of(game: Game) -> str | None:
-    return game._source.game if game._source and game._source.format == "efg" else None
+    """Its text, unless it was given a discount, or a horizon that cuts the tree short."""
+    is_whole = game.discount == 1 and (game.tables.earliest_step[game.tables.terminal] >= 0).all()
+    return game._source.game if game._source and game._source.format == "efg" and is_whole else None
 
 
 def _reference_tree(task: Task) -> Tree:
