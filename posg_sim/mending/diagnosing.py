@@ -202,6 +202,8 @@ def _kinds(mend: Mend) -> set[Kind]:
 
 def _is_doubtful(mend: Mend) -> bool:
     """Chance that is only cut otherwise looks like wrong moves, and likeness may pair nodes wrongly."""
+    if mend.draws_are_named:
+        return False
     if len(mend.mistakes) == 1:
         return _kinds(mend) == {"actions"}
     return mend.by_likeness or bool(_kinds(mend) & _RECUT)
@@ -211,7 +213,7 @@ def _likelier(node_by_node: Mend | None, any_cut: Mend | None) -> Mend | None:
     """The second ignores chance labels, so it must find no new fault in the moves, and be shorter."""
     if not node_by_node or not any_cut:
         return node_by_node or any_cut
-    if (_kinds(any_cut) - _kinds(node_by_node)) & {"actions", "transition"}:
+    if node_by_node.draws_are_named or (_kinds(any_cut) - _kinds(node_by_node)) & {"actions", "transition"}:
         return node_by_node
     return min(node_by_node, any_cut, key=_doubt)
 

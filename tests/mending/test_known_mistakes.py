@@ -1,12 +1,13 @@
 """Diagnoses whose right answers were worked out apart from the product."""
 
 import json
+import re
 
 import pytest
 
 from posg_sim import build, compare, diagnose, load, save
 from posg_sim.formats.reading import game_from_text
-from tests.support.mistakes import case_for, grade, patched_text
+from tests.support.mistakes import KNOWLEDGE, case_for, grade, patched_text
 from tests.support.places import PUBLIC, ROOT, needs_public
 
 FAULTS = ROOT / "tests/data/faults"
@@ -106,6 +107,22 @@ def test_kuhn_pokers_that_models_wrote(file, too_much, too_little, lines):
     assert {agent for each in of_kind("knows_too_little") for agent in each.agents} == too_little
     assert sorted(line for each in of_kind("payoff") for line in each.lines) == lines
     assert {each.kind for each in found.mistakes} <= {"knows_too_much", "knows_too_little", "payoff"}
+
+
+@needs_public
+@pytest.mark.parametrize("file", [11, 29, 32, 34, 35, 43, 44, 48])
+def test_what_is_said_of_a_poker_players_knowledge_is_true_of_the_cards(file):
+    """Alice holds the first card of a deal, and Bob the second. Other pairings would need fewer changes."""
+    folder = PUBLIC / "llm_games/kuhn_poker"
+    found = diagnose(load(folder / f"generated/{file}.efg"), load(folder / "reference.efg"))
+    said = [each for each in found.mistakes if each.kind in KNOWLEDGE]
+    assert found.proved and said
+    for mistake in said:
+        place = ["Alice", "Bob"].index(*mistake.agents)
+        one, other = (
+            (deal[place], moves) for deal, moves in re.findall(r"`([JQK]{2})`((?:, `.*?`)*)", mistake.text)
+        )
+        assert (one == other) == (mistake.kind == "knows_too_much"), mistake.text
 
 
 @pytest.mark.parametrize("seed", range(27, 45))

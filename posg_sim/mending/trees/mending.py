@@ -94,21 +94,23 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
     theirs = coalesced_like(theirs, ours)
     pairings = agent_pairings(tuple(tree.players), tuple(other.players))
     plans = [(Aligner(ours, theirs, agents, task, draws).best(), agents) for agents in pairings]
-    for plan, agents in sorted(plans, key=lambda each: round(each[0].cost, 2))[:_PAIRINGS_TRIED]:
-        if (
-            not any(each.how == "pair" for each in plan.all())
-            and ours.settled.choice
-            and not ours.settled.mean
-        ):
-            continue  # nothing of the candidate would be left
-        root, players, mistakes = _carried_out(plan, agents, text, tree, ours, other, task, any_cut)
+    tried = [
+        (plan, agents, *_carried_out(plan, agents, text, tree, ours, other, task, any_cut))
+        for plan, agents in sorted(plans, key=lambda each: round(each[0].cost, 2))[:_PAIRINGS_TRIED]
+        if _keeps_something(plan)
+    ]
+    # A plan's cost counts nodes, so the agents in the order written may still need fewer mistakes.
+    if len(tried) > 1 and tried[1][1] == pairings[0] and len(tried[1][-1]) < len(tried[0][-1]):
+        tried.reverse()
+    for plan, _, root, players, mistakes in tried:
         if not any_cut and not efg_of(task.reference) and _may_be_another_cut(mistakes):
             return None
         written = partial(edited_efg, text, tree, players=players)
         if not mistakes or not (game := _game_of(mended := written(root), task)):
             continue
         if task.accepts(game):
-            return Mend(mistakes, game, mended, any(each.by_likeness for each in plan.all()))
+            by_likeness = any(each.by_likeness for each in plan.all())
+            return Mend(mistakes, game, mended, by_likeness, draws_are_named=_draws_are_named(plan, mistakes))
         if any_cut and not players and outline_of(game).shape == outline_of(task.reference).shape:
             return _fitted(mistakes, mended, game, root, written, task)
     return None
@@ -134,6 +136,16 @@ def _early_ends(graft: Graft, names: Sequence[str]) -> Iterator[Mistake]:
                 text = f"{after(path)}, play ends. {when} `{name}` should decide {among(limb)}."
                 yield mistake("transition", [name], [leaf.line], text)
                 break
+
+
+def _keeps_something(plan: Plan) -> bool:
+    return any(each.how == "pair" for each in plan.all()) or not plan.ours.choice or bool(plan.ours.mean)
+
+
+def _draws_are_named(plan: Plan, mistakes: Sequence[Mistake]) -> bool:
+    draws = [each for each in plan.all() if each.ours.player == CHANCE and each.how != "keep"]
+    is_named = all(each.how == "pair" and not each.by_likeness for each in draws)
+    return bool(draws) and is_named and all(each.kind != "probability" for each in mistakes)
 
 
 def _may_be_another_cut(mistakes: Sequence[Mistake]) -> bool:
