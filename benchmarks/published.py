@@ -51,6 +51,15 @@ def published_f1(folder):
         print(f"{model}: mean F1 {f1:.2f}, {sum(row['right'] for row in own)} of {len(own)} right")
 
 
+def kuhn_pokers(folder):
+    """The tests take only some of these as far as a verdict."""
+    reference = posg_sim.load(folder / "reference.efg")
+    valid = [path for path in (folder / "generated").iterdir() if posg_sim.audit(path).valid]
+    verdicts = Counter(posg_sim.compare(posg_sim.load(path), reference).behavioural.verdict for path in valid)
+    print(f"GameInterpreter's valid Kuhn pokers: {dict(verdicts)}")
+
+
 if __name__ == "__main__":
+    kuhn_pokers(PUBLIC / "llm_games/kuhn_poker")
     another_checker(PUBLIC / "checked_games")
     published_f1(PUBLIC / "world_models")

@@ -9,27 +9,24 @@ from pathlib import Path
 
 import pytest
 
+from posg_sim import audit
 from tests.support.commands import run
-from tests.support.places import INPUTS, PAIRS, PUBLIC, ROOT, needs_public, rows_of
+from tests.support.places import INPUTS, PAIRS, PUBLIC, ROOT, needs_public
 
 
 @needs_public
 def test_real_gpt_outputs_for_kuhn_poker():
     kuhn = PUBLIC / "llm_games" / "kuhn_poker"
-    finished = run("evaluate", kuhn / "generated", "--reference", kuhn / "reference.efg", "--json")
+    correct, wrong = ["38", "39", "46"], ["11", "14", "27", "36", "43", "49"]
+    paths = sorted((kuhn / "generated").iterdir())
+    files = [path for path in paths if path.stem in (*correct, *wrong) or not audit(path).valid]
+    finished = run("evaluate", *files, "--reference", kuhn / "reference.efg", "--json")
     results = {Path(result["candidate"]).stem: result for result in finished.json["results"]}
-    assert (finished.status, len(results)) == (0, 49)
+    assert (finished.status, len(results)) == (0, len(files))
     verdicts = {name: result["behavioural"]["verdict"] for name, result in results.items() if result["valid"]}
-    labels = [row for row in rows_of(kuhn.parent / "labels.tsv") if "/kuhn_poker/" in row["file"]]
-    correct = {Path(row["file"]).stem for row in labels if row["authors_verdict"] == "correct"}
-    assert (
-        {name for name, verdict in verdicts.items() if verdict != "different"}
-        == correct
-        == {"38", "39", "46"}
-    )
+    assert verdicts == dict.fromkeys(correct, "identical") | dict.fromkeys(wrong, "different")
     for name in correct:
         assert results[name]["right"]
-        assert verdicts[name] == "identical"
         assert results[name]["solution"]["values"]["Alice"] == pytest.approx(-1 / 18, abs=1e-5)
     for name in results.keys() - verdicts.keys():
         cause = results[name]["findings"][0]

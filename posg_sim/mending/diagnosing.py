@@ -33,7 +33,7 @@ from posg_solvers.budget import Budget, GaveUp
 
 _RECUT: set[Kind] = {"actions", "transition", "probability"}  # what another cut of chance can look like
 _FEW_NODES = 150  # up to which every node can be held against every other
-_SHORT_TRY = 0.2  # of the work allowed
+_SHORT_TRY, _ONE_MISTAKE = 0.2, 0.5  # of the work allowed
 _MOST_UNDECIDED = 1_500  # outcomes
 _MAY_BE_HARMLESS = "The candidate as written could not be compared, so these differences may do no harm."
 _BLIND = "No action has the same name in both games, so a mend of several mistakes could not be trusted."
@@ -120,7 +120,7 @@ def diagnose(
     elif task.is_built:
         mend = _of_built(task, attempt)
     else:
-        mend = attempt(mend_by_play)
+        mend = attempt(mend_by_play, _ONE_MISTAKE if task.is_blind else 1)
         if not mend or len(mend.mistakes) > 1:
             mend = _shortest(mend, attempt(mend_by_tables))
         if not mend or len(mend.mistakes) > 1:

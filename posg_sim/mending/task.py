@@ -84,7 +84,7 @@ class Mend:
     text: str | None
     by_likeness: bool  # names did not settle what corresponds to what
     notes: tuple[str, ...] = ()
-    draws_are_named: bool = False  # shared labels paired every chance branch, and none had to change
+    draws_are_named: bool = False  # shared labels paired every chance branch
     fits_any_pairing: bool = False  # its way of mending can copy any payoff of the reference
 
 

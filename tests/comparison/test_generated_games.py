@@ -1,13 +1,11 @@
-"""Games that GPT models wrote, against the verdicts of GameInterpreter's authors (Deng, Wang and Savani).
-
-Kuhn poker, which is slow to compare, is checked through the command, in `test_main_job.py`.
-"""
+"""Games that GPT models wrote, against the verdicts of GameInterpreter's authors (Deng, Wang and Savani)."""
 
 from pathlib import Path
 
 import pytest
 
 import posg_sim
+from posg_sim.comparison.equivalence.levels import is_right
 from tests.support.places import PUBLIC, needs_public, rows_of
 
 FOLDER = PUBLIC / "llm_games"
@@ -40,3 +38,15 @@ def test_equivalence_agrees_with_the_authors(name):
             assert bool(found.name_conflicts) == any(part in row["file"] for part in CROSSED), row["file"]
     assert rows
     assert disagreements == DISAGREEMENTS[name]
+
+
+@needs_public
+def test_the_right_kuhn_pokers_are_those_that_the_authors_call_correct():
+    """Without their equilibria, which are slow to list."""
+    reference = posg_sim.load(FOLDER / "kuhn_poker/reference.efg")
+    rows = [row for row in rows_of(FOLDER / "labels.tsv") if "/kuhn_poker/" in row["file"]]
+    assert len(rows) == 49
+    for row in rows:
+        path = PUBLIC / row["file"]
+        right = posg_sim.audit(path).valid and is_right(posg_sim.load(path), reference)
+        assert right is (row["authors_verdict"] == "correct"), path

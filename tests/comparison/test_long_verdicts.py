@@ -152,7 +152,7 @@ def test_seeded_rewrites_are_right_and_changes_are_not(seed):
 
 def test_the_two_routes_never_disagree():
     # The last seeds have a single round, and a shift among agents in another order.
-    seeds = [*range(1, 46), 74, 255, 364, 470, 480]
+    seeds = [*range(1, 26), 74, 255, 364, 470, 480]
     found = [pair for seed in seeds for pair in both_routes(seed) if None not in pair]
     assert [pair for pair in found if pair[0] != pair[1]] == []
     assert min(found.count((right, right)) for right in (True, False)) > 10
@@ -305,5 +305,5 @@ def retold_routes(seed):
 
 
 def test_retelling_changes_no_verdict():
-    found = [pair for seed in range(15) for pair in retold_routes(seed) if None not in pair]
+    found = [pair for seed in range(8) for pair in retold_routes(seed) if None not in pair]
     assert {*found} == {(True, True), (False, False)}

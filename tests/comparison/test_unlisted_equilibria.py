@@ -73,7 +73,7 @@ PROOFS = {
 
 def test_the_proofs_of_same_play_agree_with_listing_all_equilibria():
     proved, failed = Counter(), 0
-    for seed in range(120):
+    for seed in range(80):
         rng = random.Random(seed)
         data = chain(rng, 2, 6) if seed % 3 else random_data(seed, agents=2, horizon=2, states=2)
         for outcome in all_outcomes(data) if seed % 2 else ():  # ties

@@ -125,6 +125,15 @@ def test_what_is_said_of_a_poker_players_knowledge_is_true_of_the_cards(file):
         assert (one == other) == (mistake.kind == "knows_too_much"), mistake.text
 
 
+@needs_public
+def test_a_signal_with_its_chances_the_wrong_way_round_is_not_called_knowledge():
+    folder = PUBLIC / "llm_games/bagwell"
+    found = diagnose(load(folder / "generated/20.efg"), load(folder / "reference.efg"))
+    texts = {each.kind: each.text for each in found.mistakes}
+    assert "are 0.99 and 0.01. They should be 0.01 and 0.99" in texts["probability"]
+    assert "`Interpreted as C`" not in texts["knows_too_much"]
+
+
 @pytest.mark.parametrize("seed", range(27, 45))
 def test_a_made_mistake_of_each_kind_is_found_across_cuts(seed):
     case = case_for(seed)

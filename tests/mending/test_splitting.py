@@ -55,8 +55,9 @@ def test_splitting_changes_nothing_and_lets_rewards_mend_the_game(seed):
     assert is_right(mend_by_splitting(task).game, reference, payoffs="exact")
 
 
-def test_a_model_that_read_a_rule_backwards_has_two_mistakes():
+def test_a_model_that_read_a_rule_backwards_has_two_mistakes(monkeypatch):
     """A cautioned player must pay a bonus and is due none. The reply has it the other way round."""
+    monkeypatch.setenv("POSG_SIM_MAX_DIAGNOSIS_WORK", "1500000")  # the ways that fail do so sooner
     (scenario,) = load_scenarios("cards_level3_seed0_1")
     (reply,) = (one.text for one in bundled_candidates([scenario]) if one.labels["model"] == "claude-rules")
     found = diagnose(game_from_text(reply, "reply"), scenario.reference)

@@ -110,7 +110,9 @@ def mend_tree(task: Task, text: str, draws: Draws) -> Mend | None:
             continue
         if task.accepts(game):
             by_likeness = any(each.by_likeness for each in plan.all())
-            return Mend(mistakes, game, mended, by_likeness, draws_are_named=_draws_are_named(plan, mistakes))
+            return Mend(
+                mistakes, game, mended, by_likeness, draws_are_named=_draws_are_named(plan, mistakes, task)
+            )
         if any_cut and not players and outline_of(game).shape == outline_of(task.reference).shape:
             return _fitted(mistakes, mended, game, root, written, task)
     return None
@@ -142,10 +144,19 @@ def _keeps_something(plan: Plan) -> bool:
     return any(each.how == "pair" for each in plan.all()) or not plan.ours.choice or bool(plan.ours.mean)
 
 
-def _draws_are_named(plan: Plan, mistakes: Sequence[Mistake]) -> bool:
-    draws = [each for each in plan.all() if each.ours.player == CHANCE and each.how != "keep"]
-    is_named = all(each.how == "pair" and not each.by_likeness for each in draws)
-    return bool(draws) and is_named and all(each.kind != "probability" for each in mistakes)
+def _draws_are_named(plan: Plan, mistakes: Sequence[Mistake], task: Task) -> bool:
+    """Names of states say less than a tree's own labels, so with those the chances must agree too."""
+    draws = [
+        each
+        for each in plan.all()
+        if CHANCE in (each.ours.player, each.theirs.player) and each.ours.choice and each.how != "keep"
+    ]
+    is_named = all(
+        each.how == "pair" and not each.by_likeness and len(each.ours.branches) == len(each.theirs.branches)
+        for each in draws
+    )
+    are_real = bool(efg_of(task.reference)) or all(each.kind != "probability" for each in mistakes)
+    return bool(draws) and is_named and are_real
 
 
 def _may_be_another_cut(mistakes: Sequence[Mistake]) -> bool:
