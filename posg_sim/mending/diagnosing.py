@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from posg_sim.base.display import Displayed, Sheet
 from posg_sim.base.errors import LimitError
-from posg_sim.base.tolerance import DEFAULT_TOLERANCE
+from posg_sim.base.tolerance import DEFAULT_TOLERANCE, same
 from posg_sim.comparison.comparing import check_tolerance
 from posg_sim.comparison.equivalence.by_tables import is_long
 from posg_sim.comparison.records import Payoffs
@@ -16,6 +16,7 @@ from posg_sim.game.retiming import explored_to
 from posg_sim.game.source_map import SourceMap
 from posg_sim.mending.certainties import certain_differences
 from posg_sim.mending.labels import share_names
+from posg_sim.mending.numbers.outlines import outline_of
 from posg_sim.mending.patches import as_written, unified, whole_text
 from posg_sim.mending.records import KINDS, DiagnosisJson, Kind, Mistake, headline, lines_text
 from posg_sim.mending.rules.mending import (
@@ -100,13 +101,12 @@ def diagnose(
     def attempt(way: Callable[[Task], Mend | None], share: float = 1) -> Mend | None:
         try:
             mend = way(replace(task, budget=Budget(share * WORK.value)))
+            return mend if mend and _is_trusted(mend, task) else None
         except GaveUp:
             notes.append(f"The search for a mend needed {WORK.explain()}.")
-            return None
         except LimitError as error:
             notes.append(str(error))
-            return None
-        return mend if mend and _is_trusted(mend, task) else None
+        return None
 
     if right is None and len(candidate.tables.outcomes) > _MOST_UNDECIDED:
         mend = None  # a mended copy would be as slow to judge, and most likely undecided too
@@ -136,8 +136,14 @@ def diagnose(
 
 
 def _is_trusted(mend: Mend, task: Task) -> bool:
-    may_undo = task.is_blind and (mend.fits_any_pairing or _kinds(mend) != {"payoff"})
-    return 0 < len(mend.mistakes) <= (1 if may_undo else MOST_MISTAKES)
+    """With no names to go by, only payoffs that are mostly right bear out the pairing of several mistakes."""
+    if len(mend.mistakes) > 1 and task.is_blind:
+        if mend.fits_any_pairing or _kinds(mend) != {"payoff"} or is_long(task.candidate, task.reference):
+            return False
+        old, new = (outline_of(game).returns for game in (task.candidate, mend.game))
+        if old.shape != new.shape or same(old, new, task.tolerance).all(axis=1).mean() < 0.5:
+            return False
+    return 0 < len(mend.mistakes) <= MOST_MISTAKES
 
 
 def _is_built(game: Game) -> bool:

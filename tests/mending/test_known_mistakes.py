@@ -171,6 +171,13 @@ def test_a_wrong_number_that_is_near_another_does_not_mislead_the_pairing(seed):
     assert grade(diagnose(case.candidate, case.renamed), case) == "found"
 
 
+@pytest.mark.parametrize("seed", [8000732, 10000015])
+def test_with_no_shared_names_several_changes_that_undo_a_wrong_pairing_are_withheld(seed):
+    case = case_for(seed)
+    found = diagnose(case.candidate, case.renamed)
+    assert grade(found, case) == "unproved" and "same name" in found.notes[-1]
+
+
 def test_an_idle_step_in_some_plays_gives_them_away():
     found = diagnose(load(ROOT / "tests/data/pairs/bluff/telling_pause.yaml"), load("bluff"))
     assert found.proved

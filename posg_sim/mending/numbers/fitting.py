@@ -54,6 +54,10 @@ class Fit:
     discount: float | None
     cost: float
 
+    @property
+    def empties_a_branch(self) -> bool:
+        return any(min(own) < 1e-9 for own in self.distributions.values())
+
 
 def fits(written: Written, task: Task) -> Iterator[Fit]:
     """For a game of the reference's shape: ways to make its numbers right, from the likeliest."""

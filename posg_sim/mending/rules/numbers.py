@@ -28,6 +28,8 @@ def refitted(draft: Draft, task: Task, by_row: bool = False) -> Iterator[Draft]:
         return (found := numbers.edited(fit, task)) is not None and task.accepts(found.game)
 
     for fit in fits(numbers.written, task):
+        if task.is_blind and fit.empties_a_branch:
+            continue  # more likely the branch leads to the wrong place, and nothing here can tell
         if found := numbers.edited(only_needed(fit, numbers.written, works, task), task):
             yield replace(found, doubt=found.doubt + (fit.cost - LEAST_COST) * (LEAST_COST < fit.cost < 1.5))
 

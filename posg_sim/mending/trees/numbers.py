@@ -24,8 +24,7 @@ def refitted(
     numbers = _Numbers(trace, root, written)
     for fit in fits(written, task):
         # Beside a part that was grown anew, a branch with no chance only makes up for a wrong growth.
-        is_emptied = any(min(own) < 1e-9 for own in fit.distributions.values())
-        if fit.discount is None and not (is_emptied and written.free):
+        if fit.discount is None and not (fit.empties_a_branch and written.free):
             fewest = only_needed(fit, written, lambda each: is_right(numbers.fitted(each, task)[0]), task)
             yield numbers.fitted(fewest, task)
 
