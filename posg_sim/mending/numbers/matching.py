@@ -98,7 +98,14 @@ class _Matcher:
         self._links = [pair for pair in agents.items() if pair[0] in ours.game.choosers]
         self._paid = list(agents) if task.payoffs != "ignored" else []
         self._numbers = self._scaled(ours, self._paid), self._scaled(theirs, [agents[a] for a in self._paid])
-        self.by_likeness, self._start = False, _Start()
+        sides = {
+            agent: (ours.game.infosets[agent], theirs.game.infosets[other]) for agent, other in self._links
+        }
+        self._labels = {
+            agent: list(zip(*map(_label_numbers, own), strict=True)) for agent, own in sides.items()
+        }
+        self._actions = {a: [_without_groups(*own), _without_groups(*own[::-1])] for a, own in sides.items()}
+        self.by_likeness = False
 
     @staticmethod
     def _scaled(outline: Outline, agents: list[int]) -> tuple[Floats, Floats]:
@@ -110,15 +117,15 @@ class _Matcher:
 
     def run(self, start: _Start, turn: int) -> Matching:
         """The agents take turns to be paired first."""
-        self._start, rng = start, np.random.default_rng(start.seed)
+        rng = np.random.default_rng(start.seed)
         maps: dict[int, Indices] = {}
         turn %= max(len(self._links), 1)
         links = self._links[turn:] + self._links[:turn]
         for _ in range(_SWEEPS):
             before = dict(maps)
             for agent, other in links:
-                score = self._scores(agent, maps)
-                score += self._label_scores(agent, other, maps.get(agent), score, rng)
+                score = self._scores(agent, maps, start.heeds_chance)
+                score += self._label_scores(agent, maps.get(agent), score, start, rng)
                 maps[agent] = self._best(agent, other, score)
             if not self.by_likeness or (before and all((before[a] == maps[a]).all() for a in maps)):
                 break
@@ -147,7 +154,7 @@ class _Matcher:
         alike = near + same(raw[one], their_raw[other], 1e-6, 10)
         return np.asarray(1 + alike[:, 0 if heeds_chance else 1 :].sum(axis=1))
 
-    def _scores(self, agent: int, maps: dict[int, Indices]) -> Floats:
+    def _scores(self, agent: int, maps: dict[int, Indices], heeds_chance: bool) -> Floats:
         """(our sequences, theirs) how well the terminal histories that end in them agree."""
         (ours, theirs), other = self._games, self._agents[agent]
         size = len(ours.shapes[agent]), len(theirs.shapes[other])
@@ -160,35 +167,26 @@ class _Matcher:
             return np.asarray(np.exp(-np.abs(one_way[:, None] - other_way[None])).sum(axis=2))
         one, two = self._joined(rest)
         cell = ours.sequences[agent][one] * size[1] + theirs.sequences[other][two]
-        return (
-            np.bincount(cell, self._alike(one, two, self._start.heeds_chance), size[0] * size[1])
-            .astype(float)
-            .reshape(size)
-        )
+        alike = self._alike(one, two, heeds_chance)
+        return np.bincount(cell, alike, size[0] * size[1]).astype(float).reshape(size)
 
     def _label_scores(
-        self, agent: int, other: int, paired: Indices | None, score: Floats, rng: np.random.Generator
+        self, agent: int, paired: Indices | None, score: Floats, start: _Start, rng: np.random.Generator
     ) -> Floats:
         """A label should stand for one label throughout. At first a guess at that breaks symmetries."""
-        total = np.zeros((len(self._games[0].shapes[agent]), len(self._games[1].shapes[other])))
-        sides = (
-            _label_numbers(self._games[0].game.infosets[agent]),
-            _label_numbers(self._games[1].game.infosets[other]),
-        )
-        for ours, theirs in zip(*sides, strict=True):
+        total = np.zeros(score.shape)
+        for ours, theirs in self._labels[agent]:
             votes: Floats = np.zeros((ours.max() + 1, theirs.max() + 1))
             if paired is None:
                 votes += (
-                    self._start.guess * (rng.random(votes.shape) - 0.5)
-                    if self._start.guess
-                    else np.eye(*votes.shape)
+                    start.guess * (rng.random(votes.shape) - 0.5) if start.guess else np.eye(*votes.shape)
                 )
             else:
                 voters = np.flatnonzero(paired >= 0)
                 np.add.at(votes, (ours[voters], theirs[paired[voters]]), 1 + score[voters, paired[voters]])
                 winners = linear_sum_assignment(votes, maximize=True)
                 votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-                votes[winners] += self._start.holds_labels * _FIRM_LABELS / _SAME_LABELS
+                votes[winners] += start.holds_labels * _FIRM_LABELS / _SAME_LABELS
             total += _SAME_LABELS * (votes - votes.min())[np.ix_(ours, theirs)]
         return total
 
@@ -196,7 +194,6 @@ class _Matcher:
         ours, theirs = self._games[0].game.infosets[agent], self._games[1].game.infosets[other]
         shapes = self._games[0].shapes[agent].tolist(), self._games[1].shapes[other].tolist()
         exact = self._games[0].shape == self._games[1].shape
-        actions = [_without_groups(ours, theirs), _without_groups(theirs, ours)]
 
         def assigned(
             left: Sequence[int], right: Sequence[int], labels: list[list[tuple[str, ...]]], worth: _Worth
@@ -234,7 +231,7 @@ class _Matcher:
             left, right = ours.tree.sequences_of(one), theirs.tree.sequences_of(two)
             if exact and sum(shapes[0][n] for n in left) != sum(shapes[1][n] for n in right):
                 return -1, []
-            return assigned(left, right, actions, of_sequences)
+            return assigned(left, right, self._actions[agent], of_sequences)
 
         # Deep pairs first, so that the recursion above them soon meets the cache.
         for depth in reversed(range(_DEEPEST, int(ours.tree.depth.max(initial=0)) + 1, _DEEPEST)):

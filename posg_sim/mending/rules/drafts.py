@@ -121,6 +121,10 @@ class Draft:
     def rules(self) -> list[RuleData]:
         return list(self.data.get("rules") or [])
 
+    @property
+    def has_new_rules(self) -> bool:
+        return any(rule.is_new for rule in self.rules)
+
     def rule(self, index: str | int) -> RuleData:
         rule: RuleData = self.data["rules"][index]
         return rule

@@ -114,7 +114,7 @@ class Search:
             if draft.edits and ours.may_equal(self._theirs, self._task) and self._task.accepts(draft.game):
                 return self._found(draft)
             if (before or draft.loose or draft.mistakes[-1].kind in ("horizon", "discount")) and (
-                draft.loose or self._may_beat(draft.edits + 1) or any(rule.is_new for rule in draft.rules)
+                draft.loose or self._may_beat(draft.edits + 1) or draft.has_new_rules
             ):
                 self._fit(draft)
         if distance < before or (distance and draft.edits == 1):
@@ -143,7 +143,7 @@ class Search:
     def _may_compensate(self, draft: Draft) -> bool:
         """What a mend made up or threw away may be wrong, and then right numbers change to make up for it."""
         kinds = {each.kind for each in draft.mistakes}
-        if any(rule.is_new for rule in draft.rules):
+        if draft.has_new_rules:
             return bool(kinds & {"payoff", "probability"})
         return self._had_its_shape and bool(draft.loose) and "payoff" in kinds
 
@@ -180,7 +180,7 @@ class Search:
 
 def _is_another_mistake(draft: Draft, edit: Edit) -> bool:
     """An edit of what was made up, or with the same cause, is a part of the first."""
-    has_made_up = bool(draft.loose) or any(rule.is_new for rule in draft.rules)
+    has_made_up = bool(draft.loose) or draft.has_new_rules
     return not has_made_up and any(cause is None or cause != edit.cause for cause, _ in draft.blamed)
 
 

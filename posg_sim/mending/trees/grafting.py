@@ -181,7 +181,8 @@ def _grown(
 ) -> dict[Limb, Limb] | None:
     """For each leaf that is cut, its share of all that the other leaves do not account for."""
     terminals = {frozenset(play.moves): n for n, play in enumerate(wanted)}
-    kept = [plays[leaf] for leaf in plays.keys() - set(cut)]
+    ended = {leaf: frozenset(plays[leaf].moves) for leaf in cut}
+    kept = [play for leaf, play in plays.items() if leaf not in ended]
     if not cut or not wanted or any(frozenset(play.moves) not in terminals for play in kept):
         return None
     chance, theirs = np.array([play.chance for play in wanted]), np.array([play.returns for play in wanted])
@@ -193,7 +194,7 @@ def _grown(
     ours = np.where(is_whole[:, None], paid / chance[:, None], np.nan)
     right = np.column_stack([nearest(*columns, task) for columns in zip(ours.T, theirs.T, strict=True)])
     owed = without_noise(right * chance[:, None] - paid, chance[:, None] * np.abs(right).max(axis=0))
-    starts = sorted({frozenset(plays[leaf].moves) for leaf in cut}, key=len, reverse=True)
+    starts = sorted(dict.fromkeys(ended.values()), key=len, reverse=True)
     rests = defaultdict(list)
     for n in np.flatnonzero(~is_whole).tolist():
         start = next((own for own in starts if own <= set(wanted[n].moves)), None)
@@ -203,8 +204,8 @@ def _grown(
         rests[start].append(
             Play(moves, left, np.array([simplest(amount / left) for amount in owed[n].tolist()]))
         )
-    grown = {leaf: _tree_of(rests[frozenset(plays[leaf].moves)]) for leaf in cut}
-    return {leaf: own.limb for leaf, own in grown.items() if own} if all(grown.values()) else None
+    trees = {start: own.limb for start in starts if (own := _tree_of(rests[start]))}
+    return {leaf: trees[start] for leaf, start in ended.items()} if len(trees) == len(starts) else None
 
 
 def _tree_of(plays: Sequence[Play]) -> Branch | None:

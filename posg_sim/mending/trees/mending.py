@@ -43,8 +43,9 @@ def trace_of(text: str) -> TreeTrace:
 
 def efg_of(game: Game) -> str | None:
     """Its text, unless it was given a discount, or a horizon that cuts the tree short."""
-    is_whole = game.discount == 1 and (game.tables.earliest_step[game.tables.terminal] >= 0).all()
-    return game._source.game if game._source and game._source.format == "efg" and is_whole else None
+    if not game._source or game._source.format != "efg" or game.discount != 1:
+        return None
+    return game._source.game if (game.tables.earliest_step[game.tables.terminal] >= 0).all() else None
 
 
 def _reference_tree(task: Task) -> Tree:
